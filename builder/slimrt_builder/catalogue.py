@@ -1,0 +1,143 @@
+"""Every component of the full runtime, read from the markers in its source."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from .errors import BuildError
+from .source import resolve_import, runtime_modules
+
+MARKERS = frozenset({"op", "variant", "rewrite", "infers", "component"})
+# The newest opset of each domain whose meaning the kernels follow. A newer model is refused, not guessed at.
+NEWEST_OPSETS = {"ai.onnx": 29, "ai.onnx.ml": 5, "ai.onnx.preview": 1, "com.microsoft": 1, "slimrt": 1}
+
+
+@dataclass(frozen=True)
+class Component:
+    id: str
+    module: str
+    definition: str
+    requires: str = ""
+
+    @property
+    def kind(self) -> str:
+        """The trace's domain: "kernel", "pass", "format" and so on."""
+        return self.id.partition("/")[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kernel(Component):
+    domain: str
+    op: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant(Component):
+    general: str
+    guard: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pass(Component):
+    level: str
+    creates: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShapeRule(Component):
+    ops: tuple[str, ...]
+
+
+Catalogue = Mapping[str, Component]
+
+
+@cache
+def full_catalogue() -> Catalogue:
+    return read_catalogue(runtime_modules())
+
+
+def read_catalogue(modules: Mapping[str, str]) -> Catalogue:
+    """Components by id, in source order, which is the order in which passes and variants are tried."""
+    trees = {name: ast.parse(text) for name, text in modules.items() if "markers import" in text}
+    marked = [(module, *found) for module, tree in trees.items() for found in _markers(tree)]
+    components = [_declared(*item) for item in marked if _marker_name(item[2]) != "variant"]
+    kernels = [component for component in components if isinstance(component, Kernel)]
+    for module, definition, marker in marked:
+        if _marker_name(marker) == "variant":
+            components += _variants(module, definition, marker, trees[module], kernels)
+    catalogue: dict[str, Component] = {}
+    for component in components:
+        if component.id in catalogue:
+            raise BuildError(
+                f"{component.id} is declared in {catalogue[component.id].module} and {component.module}"
+            )
+        catalogue[component.id] = component
+    return catalogue | _with_closed_ranges(kernels)
+
+
+def is_marker(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Call) and _marker_name(decorator) in MARKERS
+
+
+def _marker_name(call: ast.Call) -> str:
+    return call.func.id if isinstance(call.func, ast.Name) else ""
+
+
+def _markers(tree: ast.Module) -> Iterator[tuple[str, ast.Call]]:
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            for decorator in statement.decorator_list:
+                if isinstance(decorator, ast.Call) and is_marker(decorator):
+                    yield statement.name, decorator
+
+
+def _declared(module: str, definition: str, marker: ast.Call) -> Component:
+    names = [ast.literal_eval(argument) for argument in marker.args]
+    options: dict[Any, Any] = {keyword.arg: ast.literal_eval(keyword.value) for keyword in marker.keywords}
+    requires = options.get("requires", "")
+    match _marker_name(marker):
+        case "op":
+            domain, _, op = names[0].rpartition(".")
+            domain, first = domain or "ai.onnx", options["since"]
+            last = options.get("until", NEWEST_OPSETS[domain])
+            name = f"kernel/{domain}/{op}/{first}"
+            return Kernel(name, module, definition, requires, domain=domain, op=op, first=first, last=last)
+        case "rewrite":
+            creates = tuple(options.get("creates", ()))
+            return Pass(f"pass/{definition}", module, definition, level=options["level"], creates=creates)
+        case "infers":
+            return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
+    return Component(names[0], module, definition, requires)
+
+
+def _variants(
+    module: str, definition: str, marker: ast.Call, tree: ast.Module, kernels: list[Kernel]
+) -> list[Variant]:
+    """One variant for each op that the general kernel serves."""
+    general, guard = ast.unparse(marker.args[0]), ast.unparse(marker.keywords[0].value)
+    home = module
+    for statement in tree.body:
+        if isinstance(statement, ast.ImportFrom) and any(alias.name == general for alias in statement.names):
+            home = resolve_import(module, statement)
+    served = [kernel for kernel in kernels if (kernel.module, kernel.definition) == (home, general)]
+    if not served or not guard.isidentifier():
+        raise BuildError(f"the variant {module}.{definition} must name a general kernel and a guard function")
+    return [Variant(f"{it.id}/{definition}", module, definition, general=it.id, guard=guard) for it in served]
+
+
+def _with_closed_ranges(kernels: list[Kernel]) -> dict[str, Kernel]:
+    """End each range where the op's next kernel starts, so that stripping one never widens another."""
+    by_op = defaultdict(list)
+    for kernel in sorted(kernels, key=lambda kernel: kernel.first):
+        by_op[kernel.domain, kernel.op].append(kernel)
+    return {
+        kernel.id: replace(kernel, last=min(kernel.last, following.first - 1))
+        for versions in by_op.values()
+        for kernel, following in pairwise(versions)
+    }

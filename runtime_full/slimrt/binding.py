@@ -1,0 +1,132 @@
+"""From a node to the function that computes it. A kernel's signature is its op's schema.
+
+Inputs are positional and attributes are keyword-only. Two keywords are not attributes, and are
+filled in for a kernel that names them: `outputs`, the number of the node's outputs, and `node`.
+A kernel may be a class: `__init__` takes the keywords once, at load, and `__call__` takes the inputs.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from . import components, itt, registry
+from .dtypes import EXTENDED, from_code
+from .errors import InvalidGraph
+from .graph import Constant, Graph
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .arrays import NumpyArrays
+    from .graph import Model, Node
+
+_DTYPE_ATTRIBUTES = ("to", "dtype", "output_dtype", "output_datatype")
+_SUPPLIED = frozenset({"outputs", "node"})
+_VARIADIC_FLAG = 0x04  # inspect.CO_VARARGS
+
+
+class Schema:
+    """What a kernel accepts, read from its code object: `inspect` is slow to import."""
+
+    def __init__(self, kernel: Any) -> None:
+        is_class = isinstance(kernel, type)
+        run, configure = (kernel.__call__, kernel.__init__) if is_class else (kernel, kernel)
+        inputs = run.__code__.co_argcount - is_class
+        self.required_inputs = inputs - len(run.__defaults__ or ())
+        self.most_inputs = float("inf") if run.__code__.co_flags & _VARIADIC_FLAG else inputs
+        code = configure.__code__
+        self.keywords = {*code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]}
+        self.attributes = self.keywords - _SUPPLIED
+        self.required_attributes = self.attributes.difference(configure.__kwdefaults__ or ())
+
+    def check(self, node: Node) -> None:
+        if unknown := node.attributes.keys() - self.attributes:
+            raise InvalidGraph(f"{node} has an unknown attribute, {min(unknown)!r}")
+        if absent := self.required_attributes - node.attributes.keys():
+            raise InvalidGraph(f"{node} lacks its attribute {min(absent)!r}")
+        if len(node.inputs) > self.most_inputs:
+            raise InvalidGraph(f"{node} has {len(node.inputs)} inputs, but takes at most {self.most_inputs}")
+        if len(node.inputs) < self.required_inputs or None in node.inputs[: self.required_inputs]:
+            raise InvalidGraph(f"{node} lacks one of its {self.required_inputs} required inputs")
+
+
+_schemas: dict[Any, Schema] = {}
+
+
+def _schema(kernel: Any) -> Schema:
+    if kernel not in _schemas:
+        _schemas[kernel] = Schema(kernel)
+    return _schemas[kernel]
+
+
+def requirements(model: Model) -> set[str]:
+    """The ids that the model needs to be right on any input. Ops that no build has raise InvalidGraph."""
+    graph = model.graph
+    needed, unsupported = set(), set()
+    dtypes = {port.dtype for port in graph.input_ports + graph.output_ports}
+    dtypes.update(value.dtype for value in graph.outputs)
+    for node in graph.walk():
+        if kernel := components.kernel_id(node.op, node.opset):
+            needed.add(kernel)
+        else:
+            unsupported.add(f"{node.op} (opset {node.opset})")
+        dtypes.update(value.dtype for value in node.inputs if value)
+        for name, attribute in node.attributes.items():
+            if isinstance(attribute, Constant):
+                dtypes.add(attribute.dtype)
+            elif name in _DTYPE_ATTRIBUTES and isinstance(attribute, int) and attribute:
+                dtypes.add(from_code(attribute))
+    if unsupported:
+        raise InvalidGraph(f"slimrt does not support {', '.join(sorted(unsupported))}")
+    if dtypes & EXTENDED:
+        needed.add("dtype/ml_dtypes")
+    return needed
+
+
+def check_model(model: Model, label: str) -> None:
+    """Refuse a model that this build cannot run, naming all that is missing, or one with a malformed node."""
+    needed = requirements(model)
+    if missing := [component for component in needed if components.find(component) is None]:
+        raise components.left_out(missing, label)
+    if itt.collector:
+        for component in sorted(needed):
+            itt.see(component)
+    for node in model.graph.walk():
+        _schema(general_kernel(node)).check(node)
+
+
+def general_kernel(node: Node) -> Any:
+    """The node's general kernel, or None where this build has none."""
+    component = components.kernel_id(node.op, node.opset)
+    return component and components.find(component)
+
+
+def bind(node: Node, arrays: NumpyArrays) -> Callable[..., Any]:
+    """The node's best kernel with its attributes filled in. Subgraphs are left for the caller to pass."""
+    general = components.kernel_id(node.op, node.opset)
+    assert general, "nodes are checked when they are read or made"
+    itt.see(general)
+    variants = registry.VARIANTS.get(general, ())
+    chosen = next((name for name in variants if components.find(f"{name}?")(node)), general)
+    kernel = components.find(chosen)
+    keywords = {
+        name: arrays.from_constant(value) if isinstance(value, Constant) else value
+        for name, value in node.attributes.items()
+        if not isinstance(value, Graph)
+    }
+    wanted = _schema(kernel).keywords
+    if "outputs" in wanted:
+        keywords["outputs"] = len(node.outputs)
+    if "node" in wanted:
+        keywords["node"] = node
+    function: Callable[..., Any] = kernel
+    if isinstance(kernel, type):
+        function = kernel(**keywords)
+    elif keywords:
+        function = partial(kernel, **keywords)
+    if itt.collector:
+        itt.see(chosen)
+        function = itt.probe(chosen, function)
+    return function

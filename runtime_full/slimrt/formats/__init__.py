@@ -1,0 +1,1 @@
+"""Model files. Nothing here imports numpy."""

@@ -1,0 +1,147 @@
+"""TensorProto in all its forms: raw, typed, external and sparse."""
+
+from __future__ import annotations
+
+import os
+import struct
+from math import prod
+
+from ..dtypes import bit_width, from_code
+from ..errors import InvalidGraph, NoSuchFile
+from ..graph import Constant
+from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    from .protobuf import Message
+
+MAX_RANK = 32  # numpy 1's own limit
+MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
+_LARGE = 2**16
+
+
+def string_map(message: Message, number: int) -> dict[str, str]:
+    return {
+        entry.text(StringStringEntryProto.KEY): entry.text(StringStringEntryProto.VALUE)
+        for entry in message.messages(number)
+    }
+
+
+class TensorReader:
+    """Copies each tensor into a buffer of its own: raw_data has no alignment, and BLAS is slow without."""
+
+    def __init__(self, file: BinaryIO | None, folder: str | None) -> None:
+        self._file = file
+        self._folder = folder
+        self._densified = 0
+
+    def dense(self, tensor: Message) -> Constant:
+        label = f"tensor {tensor.text(TensorProto.NAME)!r}"
+        dtype = from_code(tensor.integer(TensorProto.DATA_TYPE))
+        shape = _shape(tensor.integers(TensorProto.DIMS), label)
+        data: bytes | tuple[str, ...]
+        if dtype == "string":
+            data, expected, unit = tuple(tensor.texts(TensorProto.STRING_DATA)), prod(shape), "strings"
+        else:
+            expected, unit = (prod(shape) * bit_width(dtype) + 7) // 8, "bytes"
+            if tensor.integer(TensorProto.DATA_LOCATION):
+                data = self._external(string_map(tensor, TensorProto.EXTERNAL_DATA), expected, label)
+            elif spans := tensor.spans(TensorProto.RAW_DATA):
+                data = self._raw(tensor, spans[-1])
+            else:
+                data = _typed(tensor, dtype)
+        if len(data) != expected:
+            raise InvalidGraph(
+                f"{label} holds {len(data)} {unit}, but {dtype} of shape {shape} is {expected}"
+            )
+        return Constant(dtype, shape, data)
+
+    def sparse(self, tensor: Message) -> Constant:
+        values = self.dense(tensor.message(SparseTensorProto.VALUES))
+        indices = self.dense(tensor.message(SparseTensorProto.INDICES))
+        shape = _shape(tensor.integers(SparseTensorProto.DIMS), "a sparse tensor")
+        size, width = prod(shape), bit_width(values.dtype) // 8
+        self._densified += size * width
+        if self._densified > MAX_DENSIFIED_BYTES:
+            raise InvalidGraph(
+                f"sparse tensors would fill more than the limit of {MAX_DENSIFIED_BYTES} bytes"
+            )
+        axes = shape if len(indices.shape) == 2 else [size]
+        if indices.size != values.size * len(axes):
+            raise InvalidGraph(
+                f"a sparse tensor has {values.size} values, but indices of shape {indices.shape}"
+            )
+        data, coordinates = bytearray(size * width), iter(indices.items())
+        for item in range(values.size):
+            at = 0
+            for extent, coordinate in zip(axes, coordinates):
+                if not 0 <= coordinate < extent:
+                    raise InvalidGraph(f"a sparse tensor has an index outside its shape {shape}")
+                at = at * extent + coordinate
+            data[at * width : (at + 1) * width] = values.data[item * width : (item + 1) * width]
+        return Constant(values.dtype, shape, data)
+
+    def _raw(self, tensor: Message, span: slice) -> bytes:
+        # Copying through the mapping would make the weights resident twice.
+        if self._file and span.stop - span.start > _LARGE:
+            self._file.seek(span.start)
+            return self._file.read(span.stop - span.start)
+        return bytes(tensor.data[span])
+
+    def _external(self, entries: dict[str, str], expected: int, label: str) -> bytes:
+        location = entries.get("location", "")
+        where = f"{label} has its data in {location!r}"
+        if self._folder is None:
+            raise InvalidGraph(f"{where}, so the model must be loaded from its path and not from bytes")
+        if os.path.isabs(location) or "\0" in location or not self._is_inside(self._folder, location):
+            raise InvalidGraph(f"{where}, which is outside the model's folder")
+        path = os.path.join(self._folder, location)
+        if not os.path.isfile(path):
+            raise NoSuchFile(f"{where}, which is missing")
+        offset, length = entries.get("offset", "0"), entries.get("length", str(expected))
+        if not (offset.isdecimal() and length.isdecimal()) or int(length) != expected:
+            raise InvalidGraph(
+                f"{where} at offset {offset!r} with length {length!r}, but needs {expected} bytes"
+            )
+        if int(offset) + expected > os.path.getsize(path):
+            raise InvalidGraph(f"{where}, which is too short for {expected} bytes at offset {offset}")
+        with open(path, "rb") as file:
+            file.seek(int(offset))
+            return file.read(expected)
+
+    def _is_inside(self, folder: str, location: str) -> bool:
+        """Links may lead where the model's own file really is: model caches keep both in a store of blobs."""
+        if os.path.normpath(location).split(os.sep)[0] == "..":
+            return False
+        homes = [os.path.realpath(folder)]
+        if self._file:
+            homes.append(os.path.dirname(os.path.realpath(self._file.name)))
+        target = os.path.realpath(os.path.join(folder, location))
+        return any(target.startswith(os.path.join(home, "")) for home in homes)
+
+
+def _shape(dims: list[int], label: str) -> list[int]:
+    if len(dims) > MAX_RANK:
+        raise InvalidGraph(f"{label} has {len(dims)} dimensions; the limit is {MAX_RANK}")
+    if min(dims, default=0) < 0:
+        raise InvalidGraph(f"{label} has a negative dimension in its shape {dims}")
+    return dims
+
+
+def _typed(tensor: Message, dtype: str) -> bytes:
+    """Lay a tensor's typed field out as raw_data."""
+    if dtype in ("float32", "complex64"):
+        return tensor.joined(TensorProto.FLOAT_DATA)
+    if dtype in ("float64", "complex128"):
+        return tensor.joined(TensorProto.DOUBLE_DATA)
+    fields = (TensorProto.INT32_DATA, TensorProto.INT64_DATA, TensorProto.UINT64_DATA)
+    items = [item for field in fields for item in tensor.integers(field)]
+    bits = bit_width(dtype)
+    if bits == 6:  # the only narrow types that these fields hold unpacked
+        stream = "".join(f"{item & 63:06b}" for item in reversed(items))
+        return int(stream or "0", 2).to_bytes((len(stream) + 7) // 8, "little")
+    bits = max(bits, 8)
+    code = {8: "B", 16: "H", 32: "I", 64: "Q"}[bits]
+    return struct.pack(f"<{len(items)}{code}", *[item % 2**bits for item in items])

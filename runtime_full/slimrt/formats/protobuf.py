@@ -1,0 +1,97 @@
+"""Reads the protobuf wire format, with no schema and without copying what is not asked for."""
+
+from __future__ import annotations
+
+from ..errors import InvalidProtobuf
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_VARINT, _FIXED64, _DELIMITED, _FIXED32 = 0, 1, 2, 5
+
+
+def _varint(data: Any, at: int, end: int) -> tuple[int, int]:
+    """The signed 64-bit integer at `at`, and the position after it."""
+    value = shift = 0
+    while at < end and shift < 70:
+        byte = data[at]
+        at += 1
+        value |= (byte & 0x7F) << shift
+        if byte < 0x80:
+            return (value + 2**63) % 2**64 - 2**63 if shift == 63 else value, at
+        shift += 7
+    raise InvalidProtobuf(f"it is cut off or is not ONNX (bad number at byte {at})")
+
+
+class Message:
+    """The fields in `data[span]` by number: integers for varints, slices of `data` for all the rest."""
+
+    __slots__ = ("data", "fields")
+
+    def __init__(self, data: Any, span: slice) -> None:
+        self.data = data
+        self.fields: dict[int, list[Any]] = {}
+        fields, at, end = self.fields, span.start, span.stop
+        while at < end:
+            # Nearly every key and length is one byte, and this loop is most of a model's load time.
+            key = data[at]
+            if key < 0x80:
+                at += 1
+            else:
+                key, at = _varint(data, at, end)
+            wire = key & 7
+            if wire in (_VARINT, _DELIMITED):
+                if at < end and (value := data[at]) < 0x80:
+                    at += 1
+                else:
+                    value, at = _varint(data, at, end)
+            else:
+                value = 4 if wire == _FIXED32 else 8 if wire == _FIXED64 else -1
+            if key < 8 or (wire != _VARINT and not 0 <= value <= end - at):
+                raise InvalidProtobuf(f"it is cut off or is not ONNX (bad field at byte {at})")
+            if wire != _VARINT:
+                value = slice(at, at + value)
+                at = value.stop
+            fields.setdefault(key >> 3, []).append(value)
+
+    def spans(self, number: int) -> list[slice]:
+        spans = self.fields.get(number, [])
+        for span in spans:
+            if type(span) is not slice:
+                raise InvalidProtobuf(f"it is not ONNX (field {number} holds a number in place of bytes)")
+        return spans
+
+    def integers(self, number: int) -> list[int]:
+        """A repeated integer field, packed or not."""
+        values = []
+        for item in self.fields.get(number, ()):
+            if type(item) is int:
+                values.append(item)
+                continue
+            at = item.start
+            while at < item.stop:
+                value, at = _varint(self.data, at, item.stop)
+                values.append(value)
+        return values
+
+    def integer(self, number: int) -> int:
+        values = self.integers(number)
+        return values[-1] if values else 0
+
+    def joined(self, number: int) -> bytes:
+        """A repeated fixed-width field, packed or not, as one buffer."""
+        return b"".join([self.data[span] for span in self.spans(number)])
+
+    def texts(self, number: int) -> list[str]:
+        return [self.data[span].decode(errors="surrogateescape") for span in self.spans(number)]
+
+    def text(self, number: int) -> str:
+        return self.texts(number)[-1] if number in self.fields else ""
+
+    def messages(self, number: int) -> list[Message]:
+        return [Message(self.data, span) for span in self.spans(number)]
+
+    def message(self, number: int) -> Message:
+        """An absent message reads as an empty one."""
+        return Message(self.data, self.spans(number)[-1] if number in self.fields else slice(0, 0))

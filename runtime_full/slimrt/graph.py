@@ -1,0 +1,203 @@
+"""The one intermediate representation: what readers make, passes rewrite and the executor binds."""
+
+from __future__ import annotations
+
+import struct
+from math import prod
+
+from .dtypes import FORMATS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any, TypeAlias
+
+    # A size, a name for a size that several values share, or None for one that is unknown.
+    Dim: TypeAlias = int | str | None
+
+
+class Constant:
+    """A tensor known at load. `data` is a buffer laid out as ONNX's raw_data, or a tuple of strings."""
+
+    __slots__ = __match_args__ = ("dtype", "shape", "data")
+
+    def __init__(self, dtype: str, shape: Sequence[int], data: Any) -> None:
+        self.dtype = dtype
+        self.shape = tuple(shape)
+        self.data = data
+
+    @staticmethod
+    def of(dtype: str, items: Sequence[Any], shape: Sequence[int] | None = None) -> Constant:
+        """Pack Python values; with no `shape` they make a vector."""
+        data = tuple(items) if dtype == "string" else struct.pack(f"<{len(items)}{FORMATS[dtype]}", *items)
+        return Constant(dtype, (len(items),) if shape is None else shape, data)
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    def items(self) -> tuple[Any, ...]:
+        """The elements as a flat tuple of Python values; meant for small tensors of numpy's real dtypes."""
+        if self.dtype == "string":
+            return tuple(self.data)
+        return struct.unpack(f"<{self.size}{FORMATS[self.dtype]}", self.data)
+
+
+class Value:
+    """An edge of the graph. `dtype` and `shape` are facts that hold on every run, or None."""
+
+    __slots__ = ("constant", "dtype", "name", "producer", "shape", "users")
+
+    def __init__(self, constant: Constant | None = None, name: str = "") -> None:
+        self.name = name
+        self.constant = constant
+        self.dtype: str | None = constant.dtype if constant else None
+        self.shape: tuple[Dim, ...] | None = constant.shape if constant else None
+        self.producer: Node | None = None
+        # An ordered set. A graph counts as a user of its outputs.
+        self.users: dict[Node | Graph, None] = {}
+
+    def replace_with(self, other: Value) -> None:
+        """Make every user read `other` instead."""
+        for user in self.users:
+            reads: list[Any] = user.inputs if isinstance(user, Node) else user.outputs
+            reads[:] = [other if value is self else value for value in reads]
+        other.users.update(self.users)
+        self.users = {}
+
+
+class Node:
+    """One application of an op. Outside the default domain `op` is qualified: "com.microsoft.Gelu".
+
+    An omitted input is None. Making a node leaves its inputs untouched until `attach`, so a pass
+    can propose nodes that are never used.
+    """
+
+    __slots__ = ("attributes", "inputs", "name", "op", "opset", "outputs")
+    __match_args__ = ("op", "inputs", "attributes")
+
+    def __init__(
+        self,
+        op: str,
+        inputs: Sequence[Value | None],
+        attributes: dict[str, Any] | None = None,
+        outputs: int = 1,
+        *,
+        opset: int = 0,
+        name: str = "",
+    ) -> None:
+        self.op = op
+        self.inputs = list(inputs)
+        while self.inputs and self.inputs[-1] is None:
+            self.inputs.pop()
+        self.attributes = attributes or {}
+        self.outputs = [Value() for _ in range(outputs)]
+        for output in self.outputs:
+            output.producer = self
+        self.opset = opset
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"{self.op} node {self.name!r}" if self.name else f"{self.op} node"
+
+    @property
+    def domain(self) -> str:
+        return self.op.rpartition(".")[0] or "ai.onnx"
+
+    @property
+    def output(self) -> Value:
+        return self.outputs[0]
+
+    @property
+    def subgraphs(self) -> list[Graph]:
+        return [value for value in self.attributes.values() if isinstance(value, Graph)]
+
+    def constant(self, index: int) -> Constant | None:
+        """The input at `index`, if it is there and known at load."""
+        value = self.inputs[index] if index < len(self.inputs) else None
+        return value.constant if value else None
+
+    def reads(self) -> list[Value]:
+        """Its inputs, and what its subgraphs take from outer scopes."""
+        values = [value for value in self.inputs if value]
+        for subgraph in self.subgraphs:
+            values += subgraph.captures()
+        return values
+
+    def attach(self) -> None:
+        for value in self.inputs:
+            if value:
+                value.users[self] = None
+
+    def detach(self) -> None:
+        for value in self.inputs:
+            if value:
+                value.users.pop(self, None)
+
+
+class Port:
+    """A graph's input or output as the model declares it. Only a tensor has a `dtype`."""
+
+    __slots__ = ("dtype", "name", "shape", "type")
+
+    def __init__(
+        self, name: str, type: str = "", dtype: str | None = None, shape: tuple[Dim, ...] | None = None
+    ) -> None:
+        self.name = name
+        self.type = type
+        self.dtype = dtype
+        self.shape = shape
+
+
+class Graph:
+    """Nodes in an order that can run. A subgraph reads values of the graphs around it directly.
+
+    Callers know inputs and outputs by their ports, so a pass may put any value in an output's place.
+    """
+
+    __slots__ = ("input_ports", "inputs", "name", "nodes", "output_ports", "outputs")
+
+    def __init__(
+        self,
+        nodes: list[Node],
+        inputs: list[Value],
+        outputs: list[Value],
+        input_ports: list[Port],
+        output_ports: list[Port],
+        name: str = "",
+    ) -> None:
+        self.nodes = nodes
+        self.inputs = inputs
+        self.outputs = outputs
+        self.input_ports = input_ports
+        self.output_ports = output_ports
+        self.name = name
+        for output in outputs:
+            output.users[self] = None
+
+    def walk(self) -> Iterator[Node]:
+        """Every node, those of subgraphs included."""
+        for node in self.nodes:
+            yield node
+            for subgraph in node.subgraphs:
+                yield from subgraph.walk()
+
+    def captures(self) -> list[Value]:
+        """The values it reads from outer scopes, constants aside."""
+        own = {*self.inputs, *(output for node in self.nodes for output in node.outputs)}
+        read = dict.fromkeys([value for node in self.nodes for value in node.reads()] + self.outputs)
+        return [value for value in read if value not in own and not value.constant]
+
+
+class Model:
+    """A graph with what its file says about it. `defaults` are for the inputs that need no feed."""
+
+    __slots__ = ("defaults", "graph", "metadata", "opsets")
+
+    def __init__(
+        self, graph: Graph, opsets: dict[str, int], defaults: dict[str, Constant], metadata: dict[str, Any]
+    ) -> None:
+        self.graph = graph
+        self.opsets = opsets
+        self.defaults = defaults
+        self.metadata = metadata

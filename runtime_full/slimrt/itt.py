@@ -1,0 +1,131 @@
+"""Instrumentation in the manner of Intel's ITT: domains, tasks and counters, inert without a collector.
+
+Probes go in when a component is handed out, so with no collector a run executes none of this.
+The builder removes every statement that starts with `itt.`, every `if itt.collector:` block and
+every `with itt.…:` header, and with them this module.
+"""
+
+from __future__ import annotations
+
+import os
+from time import perf_counter_ns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Protocol
+
+    class Collector(Protocol):
+        """What receives events. A domain and a name together are a component's id."""
+
+        def see(self, domain: str, name: str) -> None:
+            """The component is needed, whether or not it runs."""
+
+        def record(self, domain: str, name: str, nanoseconds: int) -> None:
+            """The component ran once."""
+
+        def probe(self, domain: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+            """`function`, recording each of its calls."""
+
+        def enter_model(self, source: str | bytes) -> None:
+            """Until `leave_model`, what this thread sees is needed by the model with this path or content."""
+
+        def leave_model(self) -> None: ...
+
+
+collector: Collector | None = None
+
+
+def attach(new: Collector | None) -> Collector | None:
+    """Send events to `new`, or nowhere, and return the collector that had them."""
+    global collector
+    previous, collector = collector, new
+    return previous
+
+
+def attach_from_environment() -> None:
+    """Honour SLIMRT_TRACE=DIR. As in ITT, the environment is what brings a collector into a process."""
+    if collector is None and os.environ.get("SLIMRT_TRACE"):
+        from slimrt_tracer import trace_process
+
+        trace_process(os.environ["SLIMRT_TRACE"])
+
+
+class Domain:
+    """A kind of component, such as "kernel" or "pass"."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def task(self, name: str) -> Task:
+        return Task(self.name, name)
+
+    def count(self, name: str, nanoseconds: int = 0) -> None:
+        """Add one to a counter."""
+        if collector:
+            collector.record(self.name, name, nanoseconds)
+
+
+class Task:
+    """Times a `with` block. One that is cancelled leaves no record."""
+
+    __slots__ = ("_domain", "_name", "_start")
+
+    def __init__(self, domain: str, name: str) -> None:
+        self._domain = domain
+        self._name = name
+        self._start: int | None = None
+
+    def __enter__(self) -> Task:
+        self._start = perf_counter_ns() if collector else None
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if collector and self._start is not None:
+            collector.record(self._domain, self._name, perf_counter_ns() - self._start)
+
+    def cancel(self) -> None:
+        self._start = None
+
+
+class loading:
+    """Credits what a `with` block looks up to one model."""
+
+    __slots__ = ("_collector", "_source")
+
+    def __init__(self, source: str | bytes) -> None:
+        self._source = source
+        self._collector = collector
+
+    def __enter__(self) -> None:
+        if self._collector:
+            self._collector.enter_model(self._source)
+
+    def __exit__(self, *exception: object) -> None:
+        if self._collector:
+            self._collector.leave_model()
+
+
+def _split(component: str) -> tuple[str, str]:
+    domain, _, name = component.partition("/")
+    return domain, name
+
+
+def see(component: str) -> None:
+    if collector:
+        collector.see(*_split(component))
+
+
+def probe(component: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    return collector.probe(*_split(component), function) if collector else function
+
+
+def count(component: str, since: int) -> None:
+    """Count one use of a component, which began at the `now()` given."""
+    domain, name = _split(component)
+    Domain(domain).count(name, now() - since)
+
+
+now = perf_counter_ns

@@ -1,0 +1,1 @@
+"""numpy kernels, one file for each family of ops."""

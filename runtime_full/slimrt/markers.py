@@ -1,0 +1,51 @@
+"""Decorators that declare components.
+
+They do nothing at run time. The builder reads them from the source, so their arguments must be
+literals (or, for `variant`, names), and it removes them from what it ships.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Literal, TypeVar
+
+    from .graph import Node
+
+    T = TypeVar("T")
+
+
+def _unchanged(definition: T) -> T:
+    return definition
+
+
+def op(name: str, *, since: int, until: int | None = None, requires: str = "") -> Callable[[T], T]:
+    """The general kernel of an op, from opset `since` to its next kernel, or to `until` if it was removed.
+
+    Outside the default domain, `name` is qualified: "ai.onnx.ml.ZipMap". `requires` is a pip
+    requirement that a wheel with this kernel must declare.
+    """
+    return _unchanged
+
+
+def variant(general: object, *, when: Callable[[Node], bool]) -> Callable[[T], T]:
+    """A faster kernel for the nodes that `when` accepts. The first one in the source that accepts wins."""
+    return _unchanged
+
+
+def rewrite(
+    *, level: Literal["basic", "extended", "layout"], creates: Sequence[str] = ()
+) -> Callable[[T], T]:
+    """A pass: a pure rule that maps a node to its replacement, made of the ops in `creates`."""
+    return _unchanged
+
+
+def infers(*ops: str) -> Callable[[T], T]:
+    """A rule that works out the dtypes and shapes of these ops' outputs without running them."""
+    return _unchanged
+
+
+def component(name: str, *, requires: str = "") -> Callable[[T], T]:
+    """Any other part that a build can leave out, under its whole id, such as "format/onnx"."""
+    return _unchanged

@@ -1,0 +1,126 @@
+"""Applies rewrite rules to a model until none matches.
+
+A rule maps a node to what replaces its outputs: a new node, a value, or a sequence of values.
+New nodes may feed each other. The driver does the rest: it walks subgraphs, refuses results that
+this build cannot run, and removes what a rewrite leaves unused.
+"""
+
+from __future__ import annotations
+
+from .. import components, itt, registry
+from ..binding import general_kernel
+from ..graph import Node, Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import TypeAlias
+
+    from ..graph import Graph, Model
+
+    Rule: TypeAlias = Callable[[Node], Node | Value | Sequence[Value] | None]
+
+_LEVELS = {"basic": 1, "extended": 2, "layout": 3}
+
+
+def optimise(model: Model, level: int) -> None:
+    rules = {name: components.find(name) for name, at in registry.PASSES.items() if _LEVELS[at] <= level}
+    rewriter = Rewriter(rules, model)
+    while rules and rewriter.sweep(model.graph):
+        pass
+
+
+class Rewriter:
+    def __init__(self, rules: dict[str, Rule], model: Model) -> None:
+        self._rules = rules
+        self._opsets = model.opsets
+        self._live = set(model.graph.walk())
+
+    def sweep(self, graph: Graph) -> bool:
+        """Offer each node to the rules, in running order, and say whether anything changed."""
+        changed, pending, kept = False, graph.nodes[::-1], []
+        while pending:
+            node = pending.pop()
+            if node not in self._live:
+                continue
+            created = self._rewrite(node)
+            if created is None:
+                kept.append(node)
+                for subgraph in node.subgraphs:
+                    changed |= self.sweep(subgraph)
+            else:
+                changed = True
+                pending += reversed(created)
+        graph.nodes = [node for node in kept if node in self._live]
+        return changed
+
+    def _rewrite(self, node: Node) -> list[Node] | None:
+        """Apply the first rule that matches, and return the nodes that it made."""
+        for name, rule in self._rules.items():
+            if itt.collector:
+                start = itt.now()
+            result = rule(node)
+            if result is None:
+                continue
+            values = (
+                result.outputs
+                if isinstance(result, Node)
+                else [result]
+                if isinstance(result, Value)
+                else result
+            )
+            created = self._new_nodes(values, node)
+            if all(map(general_kernel, created)):
+                self._replace(node, values, created)
+                if itt.collector:
+                    itt.count(name, start)
+                return created
+        return None
+
+    def _new_nodes(self, values: Sequence[Value | None], replaced: Node) -> list[Node]:
+        """The nodes behind `values` that are not in the graph yet, in running order."""
+        found: dict[Node, None] = {}
+
+        def visit(value: Value | None) -> None:
+            node = value.producer if value else None
+            if node and node not in self._live and node not in found:
+                for source in node.inputs:
+                    visit(source)
+                if not node.opset:
+                    same = node.domain == replaced.domain
+                    node.opset = replaced.opset if same else self._opsets.get(node.domain, 1)
+                found[node] = None
+
+        for value in values:
+            visit(value)
+        return list(found)
+
+    def _replace(self, node: Node, values: Sequence[Value], created: list[Node]) -> None:
+        for new in created:
+            new.name = new.name or node.name
+            new.attach()
+            self._live.add(new)
+            self._opsets.setdefault(new.domain, new.opset)
+            if itt.collector:
+                itt.see(components.kernel_id(new.op, new.opset) or "")
+        for old, value in zip(node.outputs, values):
+            old.replace_with(value)
+        self._remove(node)
+
+    def _remove(self, root: Node) -> None:
+        """Remove a node, and all that only it needed, at once: rules rely on counts of users."""
+        doomed = [root]
+        while doomed:
+            node = doomed.pop()
+            if node not in self._live or any(output.users for output in node.outputs):
+                continue
+            self._live.remove(node)
+            node.detach()
+            released = node.inputs
+            for subgraph in node.subgraphs:
+                for output in subgraph.outputs:
+                    output.users.pop(subgraph, None)
+                released += subgraph.outputs
+                doomed += subgraph.nodes
+            doomed += [value.producer for value in released if value and value.producer]
+            node.inputs = []  # frees weights now, and not at the next garbage collection

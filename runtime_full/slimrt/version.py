@@ -1,0 +1,3 @@
+"""slimrt's own version."""
+
+VERSION = "0.1.0"

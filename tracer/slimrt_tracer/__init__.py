@@ -1,0 +1,1 @@
+"""Records which components of the runtime a program uses."""
