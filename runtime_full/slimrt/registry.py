@@ -5,9 +5,21 @@ from __future__ import annotations
 # The opset ranges of every kernel in the full runtime, kept or not.
 KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
     'ai.onnx': {
+        'DequantizeLinear': [(10, 29)],
+        'DynamicQuantizeLinear': [(11, 29)],
         'Identity': [(1, 29)],
         'If': [(1, 29)],
+        'MatMulInteger': [(10, 29)],
+        'QLinearMatMul': [(10, 29)],
+        'QuantizeLinear': [(10, 29)],
         'Relu': [(6, 29)],
+    },
+    'com.microsoft': {
+        'DequantizeLinear': [(1, 1)],
+        'DynamicQuantizeMatMul': [(1, 1)],
+        'MatMulIntegerToFloat': [(1, 1)],
+        'QGemm': [(1, 1)],
+        'QuantizeLinear': [(1, 1)],
     },
 }
 
@@ -43,6 +55,36 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/If/1':
         from .kernels.control_flow import if_ as kernels_control_flow_if_
         return kernels_control_flow_if_
+    if component == 'kernel/ai.onnx/MatMulInteger/10':
+        from .kernels.integer_matmul import matmul_integer as kernels_integer_matmul_matmul_integer
+        return kernels_integer_matmul_matmul_integer
+    if component == 'kernel/ai.onnx/QLinearMatMul/10':
+        from .kernels.integer_matmul import qlinear_matmul as kernels_integer_matmul_qlinear_matmul
+        return kernels_integer_matmul_qlinear_matmul
+    if component == 'kernel/com.microsoft/DynamicQuantizeMatMul/1':
+        from .kernels.integer_matmul import dynamic_quantize_matmul as kernels_integer_matmul_dynamic_quantize_matmul
+        return kernels_integer_matmul_dynamic_quantize_matmul
+    if component == 'kernel/com.microsoft/MatMulIntegerToFloat/1':
+        from .kernels.integer_matmul import matmul_integer_to_float as kernels_integer_matmul_matmul_integer_to_float
+        return kernels_integer_matmul_matmul_integer_to_float
+    if component == 'kernel/com.microsoft/QGemm/1':
+        from .kernels.integer_matmul import qgemm as kernels_integer_matmul_qgemm
+        return kernels_integer_matmul_qgemm
+    if component == 'kernel/ai.onnx/DequantizeLinear/10':
+        from .kernels.quantization import dequantize as kernels_quantization_dequantize
+        return kernels_quantization_dequantize
+    if component == 'kernel/ai.onnx/DynamicQuantizeLinear/11':
+        from .kernels.quantization import dynamic_quantize as kernels_quantization_dynamic_quantize
+        return kernels_quantization_dynamic_quantize
+    if component == 'kernel/ai.onnx/QuantizeLinear/10':
+        from .kernels.quantization import quantize as kernels_quantization_quantize
+        return kernels_quantization_quantize
+    if component == 'kernel/com.microsoft/DequantizeLinear/1':
+        from .kernels.quantization import dequantize as kernels_quantization_dequantize
+        return kernels_quantization_dequantize
+    if component == 'kernel/com.microsoft/QuantizeLinear/1':
+        from .kernels.quantization import quantize as kernels_quantization_quantize
+        return kernels_quantization_quantize
     if component == 'pass/remove_dead_code':
         from .passes.cleanup import remove_dead_code as passes_cleanup_remove_dead_code
         return passes_cleanup_remove_dead_code
