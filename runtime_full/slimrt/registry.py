@@ -5,14 +5,132 @@ from __future__ import annotations
 # The opset ranges of every kernel in the full runtime, kept or not.
 KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
     'ai.onnx': {
+        'Abs': [(6, 29)],
+        'Acos': [(7, 29)],
+        'Acosh': [(9, 29)],
+        'Add': [(7, 29)],
+        'And': [(7, 29)],
+        'Asin': [(7, 29)],
+        'Asinh': [(9, 29)],
+        'Atan': [(7, 29)],
+        'Atanh': [(9, 29)],
+        'BitCast': [(26, 29)],
+        'BitShift': [(11, 29)],
+        'BitwiseAnd': [(18, 29)],
+        'BitwiseNot': [(18, 29)],
+        'BitwiseOr': [(18, 29)],
+        'BitwiseXor': [(18, 29)],
+        'Cast': [(6, 18), (19, 23), (24, 29)],
+        'CastLike': [(15, 18), (19, 23), (24, 29)],
+        'Ceil': [(6, 29)],
+        'Celu': [(12, 29)],
+        'CenterCropPad': [(18, 29)],
+        'Clip': [(6, 10), (11, 29)],
+        'Compress': [(9, 29)],
+        'Concat': [(4, 29)],
+        'ConstantOfShape': [(9, 29)],
+        'Cos': [(7, 29)],
+        'Cosh': [(9, 29)],
+        'CumProd': [(26, 29)],
+        'CumSum': [(11, 29)],
+        'DepthToSpace': [(1, 29)],
         'DequantizeLinear': [(10, 29)],
+        'Div': [(7, 29)],
         'DynamicQuantizeLinear': [(11, 29)],
+        'Elu': [(6, 29)],
+        'Equal': [(7, 29)],
+        'Erf': [(9, 29)],
+        'Exp': [(6, 29)],
+        'Expand': [(8, 29)],
+        'Expm1': [(29, 29)],
+        'EyeLike': [(9, 29)],
+        'Flatten': [(1, 29)],
+        'Floor': [(6, 29)],
+        'Gather': [(1, 29)],
+        'GatherElements': [(11, 29)],
+        'GatherND': [(11, 29)],
+        'GeGLU': [(29, 29)],
+        'Gelu': [(20, 29)],
+        'Greater': [(7, 29)],
+        'GreaterOrEqual': [(12, 29)],
+        'HardSigmoid': [(6, 29)],
+        'HardSwish': [(14, 29)],
         'Identity': [(1, 29)],
         'If': [(1, 29)],
+        'IsInf': [(10, 29)],
+        'IsNaN': [(9, 29)],
+        'LeakyRelu': [(6, 29)],
+        'Less': [(7, 29)],
+        'LessOrEqual': [(12, 29)],
+        'Log': [(6, 29)],
+        'Log1p': [(29, 29)],
+        'LogCumSumExp': [(29, 29)],
+        'Loop': [(1, 29)],
         'MatMulInteger': [(10, 29)],
+        'Max': [(6, 29)],
+        'Mean': [(6, 29)],
+        'Min': [(6, 29)],
+        'Mish': [(18, 29)],
+        'Mod': [(10, 29)],
+        'Mul': [(7, 29)],
+        'Neg': [(6, 29)],
+        'NonZero': [(9, 29)],
+        'Not': [(1, 29)],
+        'OneHot': [(9, 29)],
+        'Or': [(7, 29)],
+        'PRelu': [(7, 29)],
+        'Pad': [(2, 10), (11, 29)],
+        'Pow': [(7, 29)],
         'QLinearMatMul': [(10, 29)],
         'QuantizeLinear': [(10, 29)],
+        'Range': [(11, 29)],
+        'Reciprocal': [(6, 29)],
+        'ReduceL1': [(1, 17), (18, 29)],
+        'ReduceL2': [(1, 17), (18, 29)],
+        'ReduceLogSum': [(1, 17), (18, 29)],
+        'ReduceLogSumExp': [(1, 17), (18, 29)],
+        'ReduceMax': [(1, 17), (18, 29)],
+        'ReduceMean': [(1, 17), (18, 29)],
+        'ReduceMin': [(1, 17), (18, 29)],
+        'ReduceProd': [(1, 17), (18, 29)],
+        'ReduceSum': [(1, 12), (13, 29)],
+        'ReduceSumSquare': [(1, 17), (18, 29)],
         'Relu': [(6, 29)],
+        'Reshape': [(5, 29)],
+        'ReverseSequence': [(10, 29)],
+        'Round': [(11, 29)],
+        'Scatter': [(9, 10)],
+        'ScatterElements': [(11, 29)],
+        'ScatterND': [(11, 29)],
+        'Selu': [(6, 29)],
+        'Shape': [(1, 29)],
+        'Shrink': [(9, 29)],
+        'Sigmoid': [(6, 29)],
+        'Sign': [(9, 29)],
+        'Sin': [(7, 29)],
+        'Sinh': [(9, 29)],
+        'Size': [(1, 29)],
+        'Slice': [(1, 9), (10, 29)],
+        'Softplus': [(1, 29)],
+        'Softsign': [(1, 29)],
+        'SpaceToDepth': [(1, 29)],
+        'Split': [(2, 12), (13, 29)],
+        'Sqrt': [(6, 29)],
+        'Squeeze': [(1, 12), (13, 29)],
+        'Sub': [(7, 29)],
+        'Sum': [(6, 29)],
+        'SwiGLU': [(28, 29)],
+        'Swish': [(24, 29)],
+        'Tan': [(7, 29)],
+        'Tanh': [(6, 29)],
+        'TensorScatter': [(24, 29)],
+        'ThresholdedRelu': [(10, 29)],
+        'Tile': [(6, 29)],
+        'Transpose': [(1, 29)],
+        'Trilu': [(14, 29)],
+        'Unsqueeze': [(1, 12), (13, 29)],
+        'Where': [(9, 29)],
+        'Xor': [(7, 29)],
     },
     'com.microsoft': {
         'DequantizeLinear': [(1, 1)],
@@ -46,15 +164,207 @@ def load(component: str) -> object:
     if component == 'format/onnx':
         from .formats.onnx_reader import read_onnx as formats_onnx_reader_read_onnx
         return formats_onnx_reader_read_onnx
+    if component == 'kernel/ai.onnx/Celu/12':
+        from .kernels.activations import celu as kernels_activations_celu
+        return kernels_activations_celu
+    if component == 'kernel/ai.onnx/Elu/6':
+        from .kernels.activations import elu as kernels_activations_elu
+        return kernels_activations_elu
+    if component == 'kernel/ai.onnx/HardSigmoid/6':
+        from .kernels.activations import hard_sigmoid as kernels_activations_hard_sigmoid
+        return kernels_activations_hard_sigmoid
+    if component == 'kernel/ai.onnx/HardSwish/14':
+        from .kernels.activations import hard_swish as kernels_activations_hard_swish
+        return kernels_activations_hard_swish
+    if component == 'kernel/ai.onnx/LeakyRelu/6':
+        from .kernels.activations import leaky_relu as kernels_activations_leaky_relu
+        return kernels_activations_leaky_relu
+    if component == 'kernel/ai.onnx/Mish/18':
+        from .kernels.activations import mish as kernels_activations_mish
+        return kernels_activations_mish
+    if component == 'kernel/ai.onnx/PRelu/7':
+        from .kernels.activations import prelu as kernels_activations_prelu
+        return kernels_activations_prelu
     if component == 'kernel/ai.onnx/Relu/6':
         from .kernels.activations import relu as kernels_activations_relu
         return kernels_activations_relu
+    if component == 'kernel/ai.onnx/Selu/6':
+        from .kernels.activations import selu as kernels_activations_selu
+        return kernels_activations_selu
+    if component == 'kernel/ai.onnx/Shrink/9':
+        from .kernels.activations import shrink as kernels_activations_shrink
+        return kernels_activations_shrink
+    if component == 'kernel/ai.onnx/Sigmoid/6':
+        from .kernels.activations import sigmoid as kernels_activations_sigmoid
+        return kernels_activations_sigmoid
+    if component == 'kernel/ai.onnx/Softplus/1':
+        from .kernels.activations import softplus as kernels_activations_softplus
+        return kernels_activations_softplus
+    if component == 'kernel/ai.onnx/Softsign/1':
+        from .kernels.activations import softsign as kernels_activations_softsign
+        return kernels_activations_softsign
+    if component == 'kernel/ai.onnx/SwiGLU/28':
+        from .kernels.activations import swiglu as kernels_activations_swiglu
+        return kernels_activations_swiglu
+    if component == 'kernel/ai.onnx/Swish/24':
+        from .kernels.activations import swish as kernels_activations_swish
+        return kernels_activations_swish
+    if component == 'kernel/ai.onnx/Tanh/6':
+        from .kernels.activations import tanh as kernels_activations_tanh
+        return kernels_activations_tanh
+    if component == 'kernel/ai.onnx/ThresholdedRelu/10':
+        from .kernels.activations import thresholded_relu as kernels_activations_thresholded_relu
+        return kernels_activations_thresholded_relu
+    if component == 'kernel/ai.onnx/Abs/6':
+        from .kernels.arithmetic import absolute as kernels_arithmetic_absolute
+        return kernels_arithmetic_absolute
+    if component == 'kernel/ai.onnx/Add/7':
+        from .kernels.arithmetic import add as kernels_arithmetic_add
+        return kernels_arithmetic_add
+    if component == 'kernel/ai.onnx/Ceil/6':
+        from .kernels.arithmetic import ceil as kernels_arithmetic_ceil
+        return kernels_arithmetic_ceil
+    if component == 'kernel/ai.onnx/Clip/11':
+        from .kernels.arithmetic import clip as kernels_arithmetic_clip
+        return kernels_arithmetic_clip
+    if component == 'kernel/ai.onnx/Clip/6':
+        from .kernels.arithmetic import clip_fixed as kernels_arithmetic_clip_fixed
+        return kernels_arithmetic_clip_fixed
+    if component == 'kernel/ai.onnx/Div/7':
+        from .kernels.arithmetic import div as kernels_arithmetic_div
+        return kernels_arithmetic_div
+    if component == 'kernel/ai.onnx/Exp/6':
+        from .kernels.arithmetic import exp as kernels_arithmetic_exp
+        return kernels_arithmetic_exp
+    if component == 'kernel/ai.onnx/Expm1/29':
+        from .kernels.arithmetic import expm1 as kernels_arithmetic_expm1
+        return kernels_arithmetic_expm1
+    if component == 'kernel/ai.onnx/Floor/6':
+        from .kernels.arithmetic import floor as kernels_arithmetic_floor
+        return kernels_arithmetic_floor
+    if component == 'kernel/ai.onnx/Log/6':
+        from .kernels.arithmetic import log as kernels_arithmetic_log
+        return kernels_arithmetic_log
+    if component == 'kernel/ai.onnx/Log1p/29':
+        from .kernels.arithmetic import log1p as kernels_arithmetic_log1p
+        return kernels_arithmetic_log1p
+    if component == 'kernel/ai.onnx/Max/6':
+        from .kernels.arithmetic import maximum as kernels_arithmetic_maximum
+        return kernels_arithmetic_maximum
+    if component == 'kernel/ai.onnx/Mean/6':
+        from .kernels.arithmetic import mean as kernels_arithmetic_mean
+        return kernels_arithmetic_mean
+    if component == 'kernel/ai.onnx/Min/6':
+        from .kernels.arithmetic import minimum as kernels_arithmetic_minimum
+        return kernels_arithmetic_minimum
+    if component == 'kernel/ai.onnx/Mod/10':
+        from .kernels.arithmetic import mod as kernels_arithmetic_mod
+        return kernels_arithmetic_mod
+    if component == 'kernel/ai.onnx/Mul/7':
+        from .kernels.arithmetic import mul as kernels_arithmetic_mul
+        return kernels_arithmetic_mul
+    if component == 'kernel/ai.onnx/Neg/6':
+        from .kernels.arithmetic import neg as kernels_arithmetic_neg
+        return kernels_arithmetic_neg
+    if component == 'kernel/ai.onnx/Pow/7':
+        from .kernels.arithmetic import power as kernels_arithmetic_power
+        return kernels_arithmetic_power
+    if component == 'kernel/ai.onnx/Reciprocal/6':
+        from .kernels.arithmetic import reciprocal as kernels_arithmetic_reciprocal
+        return kernels_arithmetic_reciprocal
+    if component == 'kernel/ai.onnx/Round/11':
+        from .kernels.arithmetic import round_to_even as kernels_arithmetic_round_to_even
+        return kernels_arithmetic_round_to_even
+    if component == 'kernel/ai.onnx/Sign/9':
+        from .kernels.arithmetic import sign as kernels_arithmetic_sign
+        return kernels_arithmetic_sign
+    if component == 'kernel/ai.onnx/Sqrt/6':
+        from .kernels.arithmetic import sqrt as kernels_arithmetic_sqrt
+        return kernels_arithmetic_sqrt
+    if component == 'kernel/ai.onnx/Sub/7':
+        from .kernels.arithmetic import sub as kernels_arithmetic_sub
+        return kernels_arithmetic_sub
+    if component == 'kernel/ai.onnx/Sum/6':
+        from .kernels.arithmetic import total as kernels_arithmetic_total
+        return kernels_arithmetic_total
+    if component == 'kernel/ai.onnx/BitCast/26':
+        from .kernels.casts import bit_cast as kernels_casts_bit_cast
+        return kernels_casts_bit_cast
+    if component == 'kernel/ai.onnx/Cast/19':
+        from .kernels.casts import cast_saturating as kernels_casts_cast_saturating
+        return kernels_casts_cast_saturating
+    if component == 'kernel/ai.onnx/Cast/24':
+        from .kernels.casts import cast_rounding as kernels_casts_cast_rounding
+        return kernels_casts_cast_rounding
+    if component == 'kernel/ai.onnx/Cast/6':
+        from .kernels.casts import cast as kernels_casts_cast
+        return kernels_casts_cast
+    if component == 'kernel/ai.onnx/CastLike/15':
+        from .kernels.casts import cast_like as kernels_casts_cast_like
+        return kernels_casts_cast_like
+    if component == 'kernel/ai.onnx/CastLike/19':
+        from .kernels.casts import cast_like_saturating as kernels_casts_cast_like_saturating
+        return kernels_casts_cast_like_saturating
+    if component == 'kernel/ai.onnx/CastLike/24':
+        from .kernels.casts import cast_like_rounding as kernels_casts_cast_like_rounding
+        return kernels_casts_cast_like_rounding
     if component == 'kernel/ai.onnx/Identity/1':
         from .kernels.control_flow import identity as kernels_control_flow_identity
         return kernels_control_flow_identity
     if component == 'kernel/ai.onnx/If/1':
         from .kernels.control_flow import if_ as kernels_control_flow_if_
         return kernels_control_flow_if_
+    if component == 'kernel/ai.onnx/Loop/1':
+        from .kernels.control_flow import loop as kernels_control_flow_loop
+        return kernels_control_flow_loop
+    if component == 'kernel/ai.onnx/ConstantOfShape/9':
+        from .kernels.creation import constant_of_shape as kernels_creation_constant_of_shape
+        return kernels_creation_constant_of_shape
+    if component == 'kernel/ai.onnx/EyeLike/9':
+        from .kernels.creation import eye_like as kernels_creation_eye_like
+        return kernels_creation_eye_like
+    if component == 'kernel/ai.onnx/OneHot/9':
+        from .kernels.creation import one_hot as kernels_creation_one_hot
+        return kernels_creation_one_hot
+    if component == 'kernel/ai.onnx/Range/11':
+        from .kernels.creation import range_ as kernels_creation_range_
+        return kernels_creation_range_
+    if component == 'kernel/ai.onnx/CumProd/26':
+        from .kernels.cumulative import cum_prod as kernels_cumulative_cum_prod
+        return kernels_cumulative_cum_prod
+    if component == 'kernel/ai.onnx/CumSum/11':
+        from .kernels.cumulative import cum_sum as kernels_cumulative_cum_sum
+        return kernels_cumulative_cum_sum
+    if component == 'kernel/ai.onnx/LogCumSumExp/29':
+        from .kernels.cumulative import log_cum_sum_exp as kernels_cumulative_log_cum_sum_exp
+        return kernels_cumulative_log_cum_sum_exp
+    if component == 'kernel/ai.onnx/Compress/9':
+        from .kernels.gather import compress as kernels_gather_compress
+        return kernels_gather_compress
+    if component == 'kernel/ai.onnx/Gather/1':
+        from .kernels.gather import gather as kernels_gather_gather
+        return kernels_gather_gather
+    if component == 'kernel/ai.onnx/GatherElements/11':
+        from .kernels.gather import gather_elements as kernels_gather_gather_elements
+        return kernels_gather_gather_elements
+    if component == 'kernel/ai.onnx/GatherND/11':
+        from .kernels.gather import gather_nd as kernels_gather_gather_nd
+        return kernels_gather_gather_nd
+    if component == 'kernel/ai.onnx/NonZero/9':
+        from .kernels.gather import non_zero as kernels_gather_non_zero
+        return kernels_gather_non_zero
+    if component == 'kernel/ai.onnx/ReverseSequence/10':
+        from .kernels.gather import reverse_sequence as kernels_gather_reverse_sequence
+        return kernels_gather_reverse_sequence
+    if component == 'kernel/ai.onnx/Erf/9':
+        from .kernels.gelu import erf as kernels_gelu_erf
+        return kernels_gelu_erf
+    if component == 'kernel/ai.onnx/GeGLU/29':
+        from .kernels.gelu import geglu as kernels_gelu_geglu
+        return kernels_gelu_geglu
+    if component == 'kernel/ai.onnx/Gelu/20':
+        from .kernels.gelu import gelu as kernels_gelu_gelu
+        return kernels_gelu_gelu
     if component == 'kernel/ai.onnx/MatMulInteger/10':
         from .kernels.integer_matmul import matmul_integer as kernels_integer_matmul_matmul_integer
         return kernels_integer_matmul_matmul_integer
@@ -70,6 +380,57 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QGemm/1':
         from .kernels.integer_matmul import qgemm as kernels_integer_matmul_qgemm
         return kernels_integer_matmul_qgemm
+    if component == 'kernel/ai.onnx/And/7':
+        from .kernels.logic import and_ as kernels_logic_and_
+        return kernels_logic_and_
+    if component == 'kernel/ai.onnx/BitShift/11':
+        from .kernels.logic import bit_shift as kernels_logic_bit_shift
+        return kernels_logic_bit_shift
+    if component == 'kernel/ai.onnx/BitwiseAnd/18':
+        from .kernels.logic import and_ as kernels_logic_and_
+        return kernels_logic_and_
+    if component == 'kernel/ai.onnx/BitwiseNot/18':
+        from .kernels.logic import not_ as kernels_logic_not_
+        return kernels_logic_not_
+    if component == 'kernel/ai.onnx/BitwiseOr/18':
+        from .kernels.logic import or_ as kernels_logic_or_
+        return kernels_logic_or_
+    if component == 'kernel/ai.onnx/BitwiseXor/18':
+        from .kernels.logic import xor as kernels_logic_xor
+        return kernels_logic_xor
+    if component == 'kernel/ai.onnx/Equal/7':
+        from .kernels.logic import equal as kernels_logic_equal
+        return kernels_logic_equal
+    if component == 'kernel/ai.onnx/Greater/7':
+        from .kernels.logic import greater as kernels_logic_greater
+        return kernels_logic_greater
+    if component == 'kernel/ai.onnx/GreaterOrEqual/12':
+        from .kernels.logic import greater_or_equal as kernels_logic_greater_or_equal
+        return kernels_logic_greater_or_equal
+    if component == 'kernel/ai.onnx/IsInf/10':
+        from .kernels.logic import is_inf as kernels_logic_is_inf
+        return kernels_logic_is_inf
+    if component == 'kernel/ai.onnx/IsNaN/9':
+        from .kernels.logic import is_nan as kernels_logic_is_nan
+        return kernels_logic_is_nan
+    if component == 'kernel/ai.onnx/Less/7':
+        from .kernels.logic import less as kernels_logic_less
+        return kernels_logic_less
+    if component == 'kernel/ai.onnx/LessOrEqual/12':
+        from .kernels.logic import less_or_equal as kernels_logic_less_or_equal
+        return kernels_logic_less_or_equal
+    if component == 'kernel/ai.onnx/Not/1':
+        from .kernels.logic import not_ as kernels_logic_not_
+        return kernels_logic_not_
+    if component == 'kernel/ai.onnx/Or/7':
+        from .kernels.logic import or_ as kernels_logic_or_
+        return kernels_logic_or_
+    if component == 'kernel/ai.onnx/Where/9':
+        from .kernels.logic import where as kernels_logic_where
+        return kernels_logic_where
+    if component == 'kernel/ai.onnx/Xor/7':
+        from .kernels.logic import xor as kernels_logic_xor
+        return kernels_logic_xor
     if component == 'kernel/ai.onnx/DequantizeLinear/10':
         from .kernels.quantization import dequantize as kernels_quantization_dequantize
         return kernels_quantization_dequantize
@@ -85,6 +446,177 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QuantizeLinear/1':
         from .kernels.quantization import quantize as kernels_quantization_quantize
         return kernels_quantization_quantize
+    if component == 'kernel/ai.onnx/ReduceL1/1':
+        from .kernels.reductions import reduce_l1_fixed as kernels_reductions_reduce_l1_fixed
+        return kernels_reductions_reduce_l1_fixed
+    if component == 'kernel/ai.onnx/ReduceL1/18':
+        from .kernels.reductions import reduce_l1 as kernels_reductions_reduce_l1
+        return kernels_reductions_reduce_l1
+    if component == 'kernel/ai.onnx/ReduceL2/1':
+        from .kernels.reductions import reduce_l2_fixed as kernels_reductions_reduce_l2_fixed
+        return kernels_reductions_reduce_l2_fixed
+    if component == 'kernel/ai.onnx/ReduceL2/18':
+        from .kernels.reductions import reduce_l2 as kernels_reductions_reduce_l2
+        return kernels_reductions_reduce_l2
+    if component == 'kernel/ai.onnx/ReduceLogSum/1':
+        from .kernels.reductions import reduce_log_sum_fixed as kernels_reductions_reduce_log_sum_fixed
+        return kernels_reductions_reduce_log_sum_fixed
+    if component == 'kernel/ai.onnx/ReduceLogSum/18':
+        from .kernels.reductions import reduce_log_sum as kernels_reductions_reduce_log_sum
+        return kernels_reductions_reduce_log_sum
+    if component == 'kernel/ai.onnx/ReduceLogSumExp/1':
+        from .kernels.reductions import reduce_log_sum_exp_fixed as kernels_reductions_reduce_log_sum_exp_fixed
+        return kernels_reductions_reduce_log_sum_exp_fixed
+    if component == 'kernel/ai.onnx/ReduceLogSumExp/18':
+        from .kernels.reductions import reduce_log_sum_exp as kernels_reductions_reduce_log_sum_exp
+        return kernels_reductions_reduce_log_sum_exp
+    if component == 'kernel/ai.onnx/ReduceMax/1':
+        from .kernels.reductions import reduce_max_fixed as kernels_reductions_reduce_max_fixed
+        return kernels_reductions_reduce_max_fixed
+    if component == 'kernel/ai.onnx/ReduceMax/18':
+        from .kernels.reductions import reduce_max as kernels_reductions_reduce_max
+        return kernels_reductions_reduce_max
+    if component == 'kernel/ai.onnx/ReduceMean/1':
+        from .kernels.reductions import reduce_mean_fixed as kernels_reductions_reduce_mean_fixed
+        return kernels_reductions_reduce_mean_fixed
+    if component == 'kernel/ai.onnx/ReduceMean/18':
+        from .kernels.reductions import reduce_mean as kernels_reductions_reduce_mean
+        return kernels_reductions_reduce_mean
+    if component == 'kernel/ai.onnx/ReduceMin/1':
+        from .kernels.reductions import reduce_min_fixed as kernels_reductions_reduce_min_fixed
+        return kernels_reductions_reduce_min_fixed
+    if component == 'kernel/ai.onnx/ReduceMin/18':
+        from .kernels.reductions import reduce_min as kernels_reductions_reduce_min
+        return kernels_reductions_reduce_min
+    if component == 'kernel/ai.onnx/ReduceProd/1':
+        from .kernels.reductions import reduce_prod_fixed as kernels_reductions_reduce_prod_fixed
+        return kernels_reductions_reduce_prod_fixed
+    if component == 'kernel/ai.onnx/ReduceProd/18':
+        from .kernels.reductions import reduce_prod as kernels_reductions_reduce_prod
+        return kernels_reductions_reduce_prod
+    if component == 'kernel/ai.onnx/ReduceSum/1':
+        from .kernels.reductions import reduce_sum_fixed as kernels_reductions_reduce_sum_fixed
+        return kernels_reductions_reduce_sum_fixed
+    if component == 'kernel/ai.onnx/ReduceSum/13':
+        from .kernels.reductions import reduce_sum as kernels_reductions_reduce_sum
+        return kernels_reductions_reduce_sum
+    if component == 'kernel/ai.onnx/ReduceSumSquare/1':
+        from .kernels.reductions import reduce_sum_square_fixed as kernels_reductions_reduce_sum_square_fixed
+        return kernels_reductions_reduce_sum_square_fixed
+    if component == 'kernel/ai.onnx/ReduceSumSquare/18':
+        from .kernels.reductions import reduce_sum_square as kernels_reductions_reduce_sum_square
+        return kernels_reductions_reduce_sum_square
+    if component == 'kernel/ai.onnx/Scatter/9':
+        from .kernels.scatter import scatter as kernels_scatter_scatter
+        return kernels_scatter_scatter
+    if component == 'kernel/ai.onnx/ScatterElements/11':
+        from .kernels.scatter import scatter_elements as kernels_scatter_scatter_elements
+        return kernels_scatter_scatter_elements
+    if component == 'kernel/ai.onnx/ScatterND/11':
+        from .kernels.scatter import scatter_nd as kernels_scatter_scatter_nd
+        return kernels_scatter_scatter_nd
+    if component == 'kernel/ai.onnx/TensorScatter/24':
+        from .kernels.scatter import tensor_scatter as kernels_scatter_tensor_scatter
+        return kernels_scatter_tensor_scatter
+    if component == 'kernel/ai.onnx/Concat/4':
+        from .kernels.shapes import concat as kernels_shapes_concat
+        return kernels_shapes_concat
+    if component == 'kernel/ai.onnx/DepthToSpace/1':
+        from .kernels.shapes import depth_to_space as kernels_shapes_depth_to_space
+        return kernels_shapes_depth_to_space
+    if component == 'kernel/ai.onnx/Expand/8':
+        from .kernels.shapes import expand as kernels_shapes_expand
+        return kernels_shapes_expand
+    if component == 'kernel/ai.onnx/Flatten/1':
+        from .kernels.shapes import flatten as kernels_shapes_flatten
+        return kernels_shapes_flatten
+    if component == 'kernel/ai.onnx/Reshape/5':
+        from .kernels.shapes import reshape as kernels_shapes_reshape
+        return kernels_shapes_reshape
+    if component == 'kernel/ai.onnx/Shape/1':
+        from .kernels.shapes import shape_of as kernels_shapes_shape_of
+        return kernels_shapes_shape_of
+    if component == 'kernel/ai.onnx/Size/1':
+        from .kernels.shapes import size_of as kernels_shapes_size_of
+        return kernels_shapes_size_of
+    if component == 'kernel/ai.onnx/SpaceToDepth/1':
+        from .kernels.shapes import space_to_depth as kernels_shapes_space_to_depth
+        return kernels_shapes_space_to_depth
+    if component == 'kernel/ai.onnx/Split/13':
+        from .kernels.shapes import split_by_input as kernels_shapes_split_by_input
+        return kernels_shapes_split_by_input
+    if component == 'kernel/ai.onnx/Split/2':
+        from .kernels.shapes import split_fixed as kernels_shapes_split_fixed
+        return kernels_shapes_split_fixed
+    if component == 'kernel/ai.onnx/Squeeze/1':
+        from .kernels.shapes import squeeze_fixed as kernels_shapes_squeeze_fixed
+        return kernels_shapes_squeeze_fixed
+    if component == 'kernel/ai.onnx/Squeeze/13':
+        from .kernels.shapes import squeeze as kernels_shapes_squeeze
+        return kernels_shapes_squeeze
+    if component == 'kernel/ai.onnx/Tile/6':
+        from .kernels.shapes import tile as kernels_shapes_tile
+        return kernels_shapes_tile
+    if component == 'kernel/ai.onnx/Transpose/1':
+        from .kernels.shapes import transpose as kernels_shapes_transpose
+        return kernels_shapes_transpose
+    if component == 'kernel/ai.onnx/Unsqueeze/1':
+        from .kernels.shapes import unsqueeze_fixed as kernels_shapes_unsqueeze_fixed
+        return kernels_shapes_unsqueeze_fixed
+    if component == 'kernel/ai.onnx/Unsqueeze/13':
+        from .kernels.shapes import unsqueeze as kernels_shapes_unsqueeze
+        return kernels_shapes_unsqueeze
+    if component == 'kernel/ai.onnx/CenterCropPad/18':
+        from .kernels.slicing import center_crop_pad as kernels_slicing_center_crop_pad
+        return kernels_slicing_center_crop_pad
+    if component == 'kernel/ai.onnx/Pad/11':
+        from .kernels.slicing import pad as kernels_slicing_pad
+        return kernels_slicing_pad
+    if component == 'kernel/ai.onnx/Pad/2':
+        from .kernels.slicing import pad_fixed as kernels_slicing_pad_fixed
+        return kernels_slicing_pad_fixed
+    if component == 'kernel/ai.onnx/Slice/1':
+        from .kernels.slicing import slice_fixed as kernels_slicing_slice_fixed
+        return kernels_slicing_slice_fixed
+    if component == 'kernel/ai.onnx/Slice/10':
+        from .kernels.slicing import slice_ as kernels_slicing_slice_
+        return kernels_slicing_slice_
+    if component == 'kernel/ai.onnx/Trilu/14':
+        from .kernels.slicing import trilu as kernels_slicing_trilu
+        return kernels_slicing_trilu
+    if component == 'kernel/ai.onnx/Acos/7':
+        from .kernels.trigonometry import acos as kernels_trigonometry_acos
+        return kernels_trigonometry_acos
+    if component == 'kernel/ai.onnx/Acosh/9':
+        from .kernels.trigonometry import acosh as kernels_trigonometry_acosh
+        return kernels_trigonometry_acosh
+    if component == 'kernel/ai.onnx/Asin/7':
+        from .kernels.trigonometry import asin as kernels_trigonometry_asin
+        return kernels_trigonometry_asin
+    if component == 'kernel/ai.onnx/Asinh/9':
+        from .kernels.trigonometry import asinh as kernels_trigonometry_asinh
+        return kernels_trigonometry_asinh
+    if component == 'kernel/ai.onnx/Atan/7':
+        from .kernels.trigonometry import atan as kernels_trigonometry_atan
+        return kernels_trigonometry_atan
+    if component == 'kernel/ai.onnx/Atanh/9':
+        from .kernels.trigonometry import atanh as kernels_trigonometry_atanh
+        return kernels_trigonometry_atanh
+    if component == 'kernel/ai.onnx/Cos/7':
+        from .kernels.trigonometry import cos as kernels_trigonometry_cos
+        return kernels_trigonometry_cos
+    if component == 'kernel/ai.onnx/Cosh/9':
+        from .kernels.trigonometry import cosh as kernels_trigonometry_cosh
+        return kernels_trigonometry_cosh
+    if component == 'kernel/ai.onnx/Sin/7':
+        from .kernels.trigonometry import sin as kernels_trigonometry_sin
+        return kernels_trigonometry_sin
+    if component == 'kernel/ai.onnx/Sinh/9':
+        from .kernels.trigonometry import sinh as kernels_trigonometry_sinh
+        return kernels_trigonometry_sinh
+    if component == 'kernel/ai.onnx/Tan/7':
+        from .kernels.trigonometry import tan as kernels_trigonometry_tan
+        return kernels_trigonometry_tan
     if component == 'pass/remove_dead_code':
         from .passes.cleanup import remove_dead_code as passes_cleanup_remove_dead_code
         return passes_cleanup_remove_dead_code
