@@ -14,6 +14,8 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Asinh': [(9, 29)],
         'Atan': [(7, 29)],
         'Atanh': [(9, 29)],
+        'AveragePool': [(1, 29)],
+        'BatchNormalization': [(7, 13), (14, 29)],
         'BitCast': [(26, 29)],
         'BitShift': [(11, 29)],
         'BitwiseAnd': [(18, 29)],
@@ -26,17 +28,22 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Celu': [(12, 29)],
         'CenterCropPad': [(18, 29)],
         'Clip': [(6, 10), (11, 29)],
+        'Col2Im': [(18, 29)],
         'Compress': [(9, 29)],
         'Concat': [(4, 29)],
         'ConstantOfShape': [(9, 29)],
+        'Conv': [(1, 29)],
+        'ConvTranspose': [(1, 29)],
         'Cos': [(7, 29)],
         'Cosh': [(9, 29)],
         'CumProd': [(26, 29)],
         'CumSum': [(11, 29)],
         'DepthToSpace': [(1, 29)],
         'DequantizeLinear': [(10, 29)],
+        'Det': [(11, 29)],
         'Div': [(7, 29)],
         'DynamicQuantizeLinear': [(11, 29)],
+        'Einsum': [(12, 29)],
         'Elu': [(6, 29)],
         'Equal': [(7, 29)],
         'Erf': [(9, 29)],
@@ -46,29 +53,47 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'EyeLike': [(9, 29)],
         'Flatten': [(1, 29)],
         'Floor': [(6, 29)],
+        'GRU': [(7, 29)],
         'Gather': [(1, 29)],
         'GatherElements': [(11, 29)],
         'GatherND': [(11, 29)],
         'GeGLU': [(29, 29)],
         'Gelu': [(20, 29)],
+        'Gemm': [(7, 29)],
+        'GlobalAveragePool': [(1, 29)],
+        'GlobalLpPool': [(1, 29)],
+        'GlobalMaxPool': [(1, 29)],
         'Greater': [(7, 29)],
         'GreaterOrEqual': [(12, 29)],
+        'GroupNormalization': [(18, 20), (21, 29)],
         'HardSigmoid': [(6, 29)],
         'HardSwish': [(14, 29)],
+        'Hardmax': [(1, 12), (13, 29)],
         'Identity': [(1, 29)],
         'If': [(1, 29)],
+        'InstanceNormalization': [(6, 29)],
         'IsInf': [(10, 29)],
         'IsNaN': [(9, 29)],
+        'LRN': [(1, 29)],
+        'LSTM': [(7, 29)],
+        'LayerNormalization': [(17, 29)],
         'LeakyRelu': [(6, 29)],
         'Less': [(7, 29)],
         'LessOrEqual': [(12, 29)],
         'Log': [(6, 29)],
         'Log1p': [(29, 29)],
         'LogCumSumExp': [(29, 29)],
+        'LogSoftmax': [(1, 12), (13, 29)],
         'Loop': [(1, 29)],
+        'LpNormalization': [(1, 29)],
+        'LpPool': [(2, 29)],
+        'MatMul': [(1, 29)],
         'MatMulInteger': [(10, 29)],
         'Max': [(6, 29)],
+        'MaxPool': [(1, 29)],
+        'MaxUnpool': [(9, 29)],
         'Mean': [(6, 29)],
+        'MeanVarianceNormalization': [(9, 29)],
         'Min': [(6, 29)],
         'Mish': [(18, 29)],
         'Mod': [(10, 29)],
@@ -83,6 +108,8 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Pow': [(7, 29)],
         'QLinearMatMul': [(10, 29)],
         'QuantizeLinear': [(10, 29)],
+        'RMSNormalization': [(23, 29)],
+        'RNN': [(7, 29)],
         'Range': [(11, 29)],
         'Reciprocal': [(6, 29)],
         'ReduceL1': [(1, 17), (18, 29)],
@@ -97,6 +124,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'ReduceSumSquare': [(1, 17), (18, 29)],
         'Relu': [(6, 29)],
         'Reshape': [(5, 29)],
+        'Resize': [(10, 10), (11, 29)],
         'ReverseSequence': [(10, 29)],
         'Round': [(11, 29)],
         'Scatter': [(9, 10)],
@@ -111,6 +139,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Sinh': [(9, 29)],
         'Size': [(1, 29)],
         'Slice': [(1, 9), (10, 29)],
+        'Softmax': [(1, 12), (13, 29)],
         'Softplus': [(1, 29)],
         'Softsign': [(1, 29)],
         'SpaceToDepth': [(1, 29)],
@@ -129,6 +158,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Transpose': [(1, 29)],
         'Trilu': [(14, 29)],
         'Unsqueeze': [(1, 12), (13, 29)],
+        'Upsample': [(7, 8), (9, 29)],
         'Where': [(9, 29)],
         'Xor': [(7, 29)],
     },
@@ -317,6 +347,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Loop/1':
         from .kernels.control_flow import loop as kernels_control_flow_loop
         return kernels_control_flow_loop
+    if component == 'kernel/ai.onnx/Conv/1':
+        from .kernels.convolution import conv as kernels_convolution_conv
+        return kernels_convolution_conv
     if component == 'kernel/ai.onnx/ConstantOfShape/9':
         from .kernels.creation import constant_of_shape as kernels_creation_constant_of_shape
         return kernels_creation_constant_of_shape
@@ -380,6 +413,18 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QGemm/1':
         from .kernels.integer_matmul import qgemm as kernels_integer_matmul_qgemm
         return kernels_integer_matmul_qgemm
+    if component == 'kernel/ai.onnx/Det/11':
+        from .kernels.linear_algebra import det as kernels_linear_algebra_det
+        return kernels_linear_algebra_det
+    if component == 'kernel/ai.onnx/Einsum/12':
+        from .kernels.linear_algebra import einsum as kernels_linear_algebra_einsum
+        return kernels_linear_algebra_einsum
+    if component == 'kernel/ai.onnx/Gemm/7':
+        from .kernels.linear_algebra import gemm as kernels_linear_algebra_gemm
+        return kernels_linear_algebra_gemm
+    if component == 'kernel/ai.onnx/MatMul/1':
+        from .kernels.linear_algebra import matmul as kernels_linear_algebra_matmul
+        return kernels_linear_algebra_matmul
     if component == 'kernel/ai.onnx/And/7':
         from .kernels.logic import and_ as kernels_logic_and_
         return kernels_logic_and_
@@ -431,6 +476,57 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Xor/7':
         from .kernels.logic import xor as kernels_logic_xor
         return kernels_logic_xor
+    if component == 'kernel/ai.onnx/BatchNormalization/14':
+        from .kernels.normalization import batch_normalization as kernels_normalization_batch_normalization
+        return kernels_normalization_batch_normalization
+    if component == 'kernel/ai.onnx/BatchNormalization/7':
+        from .kernels.normalization import batch_normalization_by_outputs as kernels_normalization_batch_normalization_by_outputs
+        return kernels_normalization_batch_normalization_by_outputs
+    if component == 'kernel/ai.onnx/GroupNormalization/18':
+        from .kernels.normalization import group_normalization_shared as kernels_normalization_group_normalization_shared
+        return kernels_normalization_group_normalization_shared
+    if component == 'kernel/ai.onnx/GroupNormalization/21':
+        from .kernels.normalization import group_normalization as kernels_normalization_group_normalization
+        return kernels_normalization_group_normalization
+    if component == 'kernel/ai.onnx/InstanceNormalization/6':
+        from .kernels.normalization import instance_normalization as kernels_normalization_instance_normalization
+        return kernels_normalization_instance_normalization
+    if component == 'kernel/ai.onnx/LRN/1':
+        from .kernels.normalization import lrn as kernels_normalization_lrn
+        return kernels_normalization_lrn
+    if component == 'kernel/ai.onnx/LayerNormalization/17':
+        from .kernels.normalization import layer_normalization as kernels_normalization_layer_normalization
+        return kernels_normalization_layer_normalization
+    if component == 'kernel/ai.onnx/LpNormalization/1':
+        from .kernels.normalization import lp_normalization as kernels_normalization_lp_normalization
+        return kernels_normalization_lp_normalization
+    if component == 'kernel/ai.onnx/MeanVarianceNormalization/9':
+        from .kernels.normalization import mean_variance_normalization as kernels_normalization_mean_variance_normalization
+        return kernels_normalization_mean_variance_normalization
+    if component == 'kernel/ai.onnx/RMSNormalization/23':
+        from .kernels.normalization import rms_normalization as kernels_normalization_rms_normalization
+        return kernels_normalization_rms_normalization
+    if component == 'kernel/ai.onnx/AveragePool/1':
+        from .kernels.pooling import average_pool as kernels_pooling_average_pool
+        return kernels_pooling_average_pool
+    if component == 'kernel/ai.onnx/GlobalAveragePool/1':
+        from .kernels.pooling import global_average_pool as kernels_pooling_global_average_pool
+        return kernels_pooling_global_average_pool
+    if component == 'kernel/ai.onnx/GlobalLpPool/1':
+        from .kernels.pooling import global_lp_pool as kernels_pooling_global_lp_pool
+        return kernels_pooling_global_lp_pool
+    if component == 'kernel/ai.onnx/GlobalMaxPool/1':
+        from .kernels.pooling import global_max_pool as kernels_pooling_global_max_pool
+        return kernels_pooling_global_max_pool
+    if component == 'kernel/ai.onnx/LpPool/2':
+        from .kernels.pooling import lp_pool as kernels_pooling_lp_pool
+        return kernels_pooling_lp_pool
+    if component == 'kernel/ai.onnx/MaxPool/1':
+        from .kernels.pooling import max_pool as kernels_pooling_max_pool
+        return kernels_pooling_max_pool
+    if component == 'kernel/ai.onnx/MaxUnpool/9':
+        from .kernels.pooling import max_unpool as kernels_pooling_max_unpool
+        return kernels_pooling_max_unpool
     if component == 'kernel/ai.onnx/DequantizeLinear/10':
         from .kernels.quantization import dequantize as kernels_quantization_dequantize
         return kernels_quantization_dequantize
@@ -446,6 +542,15 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QuantizeLinear/1':
         from .kernels.quantization import quantize as kernels_quantization_quantize
         return kernels_quantization_quantize
+    if component == 'kernel/ai.onnx/GRU/7':
+        from .kernels.recurrent import gru as kernels_recurrent_gru
+        return kernels_recurrent_gru
+    if component == 'kernel/ai.onnx/LSTM/7':
+        from .kernels.recurrent import lstm as kernels_recurrent_lstm
+        return kernels_recurrent_lstm
+    if component == 'kernel/ai.onnx/RNN/7':
+        from .kernels.recurrent import rnn as kernels_recurrent_rnn
+        return kernels_recurrent_rnn
     if component == 'kernel/ai.onnx/ReduceL1/1':
         from .kernels.reductions import reduce_l1_fixed as kernels_reductions_reduce_l1_fixed
         return kernels_reductions_reduce_l1_fixed
@@ -506,6 +611,18 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/ReduceSumSquare/18':
         from .kernels.reductions import reduce_sum_square as kernels_reductions_reduce_sum_square
         return kernels_reductions_reduce_sum_square
+    if component == 'kernel/ai.onnx/Resize/10':
+        from .kernels.resize import upsample as kernels_resize_upsample
+        return kernels_resize_upsample
+    if component == 'kernel/ai.onnx/Resize/11':
+        from .kernels.resize import resize as kernels_resize_resize
+        return kernels_resize_resize
+    if component == 'kernel/ai.onnx/Upsample/7':
+        from .kernels.resize import upsample_by_attribute as kernels_resize_upsample_by_attribute
+        return kernels_resize_upsample_by_attribute
+    if component == 'kernel/ai.onnx/Upsample/9':
+        from .kernels.resize import upsample as kernels_resize_upsample
+        return kernels_resize_upsample
     if component == 'kernel/ai.onnx/Scatter/9':
         from .kernels.scatter import scatter as kernels_scatter_scatter
         return kernels_scatter_scatter
@@ -584,6 +701,30 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Trilu/14':
         from .kernels.slicing import trilu as kernels_slicing_trilu
         return kernels_slicing_trilu
+    if component == 'kernel/ai.onnx/Hardmax/1':
+        from .kernels.softmax import hardmax_flat as kernels_softmax_hardmax_flat
+        return kernels_softmax_hardmax_flat
+    if component == 'kernel/ai.onnx/Hardmax/13':
+        from .kernels.softmax import hardmax as kernels_softmax_hardmax
+        return kernels_softmax_hardmax
+    if component == 'kernel/ai.onnx/LogSoftmax/1':
+        from .kernels.softmax import log_softmax_flat as kernels_softmax_log_softmax_flat
+        return kernels_softmax_log_softmax_flat
+    if component == 'kernel/ai.onnx/LogSoftmax/13':
+        from .kernels.softmax import log_softmax as kernels_softmax_log_softmax
+        return kernels_softmax_log_softmax
+    if component == 'kernel/ai.onnx/Softmax/1':
+        from .kernels.softmax import softmax_flat as kernels_softmax_softmax_flat
+        return kernels_softmax_softmax_flat
+    if component == 'kernel/ai.onnx/Softmax/13':
+        from .kernels.softmax import softmax as kernels_softmax_softmax
+        return kernels_softmax_softmax
+    if component == 'kernel/ai.onnx/Col2Im/18':
+        from .kernels.transposed_convolution import col2im as kernels_transposed_convolution_col2im
+        return kernels_transposed_convolution_col2im
+    if component == 'kernel/ai.onnx/ConvTranspose/1':
+        from .kernels.transposed_convolution import conv_transpose as kernels_transposed_convolution_conv_transpose
+        return kernels_transposed_convolution_conv_transpose
     if component == 'kernel/ai.onnx/Acos/7':
         from .kernels.trigonometry import acos as kernels_trigonometry_acos
         return kernels_trigonometry_acos

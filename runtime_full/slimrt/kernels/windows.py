@@ -1,0 +1,100 @@
+"""The geometry that convolutions and pools share: a window that slides over the axes after N and C."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from ..arrays import Tensor
+
+Ints = tuple[int, ...]
+
+
+def per_axis(name: str, values: Ints, count: int, default: int) -> Ints:
+    """An attribute with one value for each axis. Its default is also the least that a value may be."""
+    if values and (len(values) != count or min(values) < default):
+        raise ValueError(f"{name} must be {count} numbers of at least {default}, not {list(values)}")
+    return values or (default,) * count
+
+
+def split_padding(total: int, auto_pad: str) -> tuple[int, int]:
+    """The padding before and after an axis. An odd cell goes last only under SAME_UPPER."""
+    before = (total + (auto_pad != "SAME_UPPER")) // 2
+    return before, total - before
+
+
+def pads_to_same(auto_pad: str) -> bool:
+    if auto_pad not in ("", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"):
+        raise ValueError(f"unknown auto_pad {auto_pad!r}")
+    return auto_pad.startswith("SAME")
+
+
+class Window:
+    """Where a kernel lands on an image of `sizes`.
+
+    `counts` is the number of positions along each axis, and so the output's size. `before` and `after`
+    are the declared padding; `padded` also has room for a last window that `ceil_mode` lets overhang.
+    """
+
+    def __init__(
+        self,
+        sizes: Ints,
+        kernel: Ints,
+        strides: Ints,
+        dilations: Ints,
+        pads: Ints,
+        auto_pad: str = "NOTSET",
+        ceil_mode: int = 0,
+    ) -> None:
+        rank = len(sizes)
+        if not rank or len(kernel) != rank or min(kernel) < 1:
+            raise ValueError(f"a kernel of {list(kernel)} cannot slide over spatial sizes {list(sizes)}")
+        self.sizes, self.kernel = sizes, kernel
+        self.strides = per_axis("strides", strides, rank, 1)
+        self.dilations = per_axis("dilations", dilations, rank, 1)
+        pads = per_axis("pads", () if auto_pad == "VALID" else pads, 2 * rank, 0)
+        axes = []
+        for size, taps, stride, dilation, before, after in zip(
+            sizes, kernel, self.strides, self.dilations, pads, pads[rank:]
+        ):
+            span = (taps - 1) * dilation + 1
+            if pads_to_same(auto_pad):
+                before, after = split_padding(max(0, span - 1 - (size - 1) % stride), auto_pad)
+            slack = before + size + after - span
+            count = slack // stride + 1
+            # The extra window must start inside the image or its leading padding.
+            if ceil_mode and slack % stride and count * stride < before + size:
+                count += 1
+            if count < 0:
+                raise ValueError(f"a kernel of {list(kernel)} is too large for spatial sizes {list(sizes)}")
+            axes.append((before, after, count, max(before + size, (count - 1) * stride + span)))
+        self.before, self.after, self.counts, self.padded = zip(*axes)
+        self.image = (..., *(slice(start, start + size) for start, size in zip(self.before, sizes)))
+
+    def pad(self, x: Tensor, fill: float = 0) -> Tensor:
+        """`x` with its padding, contiguous."""
+        if self.padded == self.sizes:
+            return np.ascontiguousarray(x)
+        padded = np.empty(x.shape[:2] + self.padded, x.dtype)
+        padded.fill(fill)
+        padded[self.image] = x
+        return padded
+
+    def patches(self, padded: Tensor) -> Tensor:
+        """A view of a padded image with the axes (N, C, *kernel, *counts)."""
+        steps = padded.strides[2:] * 2
+        return overlapping_view(
+            padded,
+            padded.shape[:2] + self.kernel + self.counts,
+            padded.strides[:2] + tuple(map(int.__mul__, self.dilations + self.strides, steps)),
+        )
+
+
+# A node meets the same few sizes again and again.
+cached_window = lru_cache(1024)(Window)
+
+
+def overlapping_view(x: Tensor, shape: Ints, strides: Ints) -> Tensor:
+    """numpy's `as_strided` for a contiguous array, but checked against its bounds and ten times quicker."""
+    return np.ndarray(shape, x.dtype, x, 0, strides) if all(shape) and x.size else np.zeros(shape, x.dtype)
