@@ -10,6 +10,8 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Acosh': [(9, 29)],
         'Add': [(7, 29)],
         'And': [(7, 29)],
+        'ArgMax': [(1, 29)],
+        'ArgMin': [(1, 29)],
         'Asin': [(7, 29)],
         'Asinh': [(9, 29)],
         'Atan': [(7, 29)],
@@ -31,6 +33,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Col2Im': [(18, 29)],
         'Compress': [(9, 29)],
         'Concat': [(4, 29)],
+        'ConcatFromSequence': [(11, 29)],
         'ConstantOfShape': [(9, 29)],
         'Conv': [(1, 29)],
         'ConvTranspose': [(1, 29)],
@@ -42,6 +45,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'DequantizeLinear': [(10, 29)],
         'Det': [(11, 29)],
         'Div': [(7, 29)],
+        'Dropout': [(7, 9), (10, 11), (12, 29)],
         'DynamicQuantizeLinear': [(11, 29)],
         'Einsum': [(12, 29)],
         'Elu': [(6, 29)],
@@ -102,6 +106,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'NonZero': [(9, 29)],
         'Not': [(1, 29)],
         'OneHot': [(9, 29)],
+        'Optional': [(15, 29)],
+        'OptionalGetElement': [(15, 29)],
+        'OptionalHasElement': [(15, 29)],
         'Or': [(7, 29)],
         'PRelu': [(7, 29)],
         'Pad': [(2, 10), (11, 29)],
@@ -127,10 +134,18 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Resize': [(10, 10), (11, 29)],
         'ReverseSequence': [(10, 29)],
         'Round': [(11, 29)],
+        'Scan': [(8, 8), (9, 29)],
         'Scatter': [(9, 10)],
         'ScatterElements': [(11, 29)],
         'ScatterND': [(11, 29)],
         'Selu': [(6, 29)],
+        'SequenceAt': [(11, 29)],
+        'SequenceConstruct': [(11, 29)],
+        'SequenceEmpty': [(11, 29)],
+        'SequenceErase': [(11, 29)],
+        'SequenceInsert': [(11, 29)],
+        'SequenceLength': [(11, 29)],
+        'SequenceMap': [(17, 29)],
         'Shape': [(1, 29)],
         'Shrink': [(9, 29)],
         'Sigmoid': [(6, 29)],
@@ -144,6 +159,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Softsign': [(1, 29)],
         'SpaceToDepth': [(1, 29)],
         'Split': [(2, 12), (13, 29)],
+        'SplitToSequence': [(11, 29)],
         'Sqrt': [(6, 29)],
         'Squeeze': [(1, 12), (13, 29)],
         'Sub': [(7, 29)],
@@ -155,8 +171,10 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'TensorScatter': [(24, 29)],
         'ThresholdedRelu': [(10, 29)],
         'Tile': [(6, 29)],
+        'TopK': [(1, 9), (10, 29)],
         'Transpose': [(1, 29)],
         'Trilu': [(14, 29)],
+        'Unique': [(11, 29)],
         'Unsqueeze': [(1, 12), (13, 29)],
         'Upsample': [(7, 8), (9, 29)],
         'Where': [(9, 29)],
@@ -347,6 +365,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Loop/1':
         from .kernels.control_flow import loop as kernels_control_flow_loop
         return kernels_control_flow_loop
+    if component == 'kernel/ai.onnx/Scan/8':
+        from .kernels.control_flow import scan_batched as kernels_control_flow_scan_batched
+        return kernels_control_flow_scan_batched
+    if component == 'kernel/ai.onnx/Scan/9':
+        from .kernels.control_flow import scan as kernels_control_flow_scan
+        return kernels_control_flow_scan
     if component == 'kernel/ai.onnx/Conv/1':
         from .kernels.convolution import conv as kernels_convolution_conv
         return kernels_convolution_conv
@@ -371,6 +395,15 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/LogCumSumExp/29':
         from .kernels.cumulative import log_cum_sum_exp as kernels_cumulative_log_cum_sum_exp
         return kernels_cumulative_log_cum_sum_exp
+    if component == 'kernel/ai.onnx/Dropout/10':
+        from .kernels.dropout import dropout_inference as kernels_dropout_dropout_inference
+        return kernels_dropout_dropout_inference
+    if component == 'kernel/ai.onnx/Dropout/12':
+        from .kernels.dropout import dropout as kernels_dropout_dropout
+        return kernels_dropout_dropout
+    if component == 'kernel/ai.onnx/Dropout/7':
+        from .kernels.dropout import dropout_float_mask as kernels_dropout_dropout_float_mask
+        return kernels_dropout_dropout_float_mask
     if component == 'kernel/ai.onnx/Compress/9':
         from .kernels.gather import compress as kernels_gather_compress
         return kernels_gather_compress
@@ -506,6 +539,21 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/RMSNormalization/23':
         from .kernels.normalization import rms_normalization as kernels_normalization_rms_normalization
         return kernels_normalization_rms_normalization
+    if component == 'kernel/ai.onnx/ArgMax/1':
+        from .kernels.ordering import arg_max as kernels_ordering_arg_max
+        return kernels_ordering_arg_max
+    if component == 'kernel/ai.onnx/ArgMin/1':
+        from .kernels.ordering import arg_min as kernels_ordering_arg_min
+        return kernels_ordering_arg_min
+    if component == 'kernel/ai.onnx/TopK/1':
+        from .kernels.ordering import top_k_fixed as kernels_ordering_top_k_fixed
+        return kernels_ordering_top_k_fixed
+    if component == 'kernel/ai.onnx/TopK/10':
+        from .kernels.ordering import top_k as kernels_ordering_top_k
+        return kernels_ordering_top_k
+    if component == 'kernel/ai.onnx/Unique/11':
+        from .kernels.ordering import unique as kernels_ordering_unique
+        return kernels_ordering_unique
     if component == 'kernel/ai.onnx/AveragePool/1':
         from .kernels.pooling import average_pool as kernels_pooling_average_pool
         return kernels_pooling_average_pool
@@ -635,6 +683,42 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/TensorScatter/24':
         from .kernels.scatter import tensor_scatter as kernels_scatter_tensor_scatter
         return kernels_scatter_tensor_scatter
+    if component == 'kernel/ai.onnx/ConcatFromSequence/11':
+        from .kernels.sequences import concat_from_sequence as kernels_sequences_concat_from_sequence
+        return kernels_sequences_concat_from_sequence
+    if component == 'kernel/ai.onnx/Optional/15':
+        from .kernels.sequences import optional as kernels_sequences_optional
+        return kernels_sequences_optional
+    if component == 'kernel/ai.onnx/OptionalGetElement/15':
+        from .kernels.sequences import optional_get_element as kernels_sequences_optional_get_element
+        return kernels_sequences_optional_get_element
+    if component == 'kernel/ai.onnx/OptionalHasElement/15':
+        from .kernels.sequences import optional_has_element as kernels_sequences_optional_has_element
+        return kernels_sequences_optional_has_element
+    if component == 'kernel/ai.onnx/SequenceAt/11':
+        from .kernels.sequences import sequence_at as kernels_sequences_sequence_at
+        return kernels_sequences_sequence_at
+    if component == 'kernel/ai.onnx/SequenceConstruct/11':
+        from .kernels.sequences import sequence_construct as kernels_sequences_sequence_construct
+        return kernels_sequences_sequence_construct
+    if component == 'kernel/ai.onnx/SequenceEmpty/11':
+        from .kernels.sequences import sequence_empty as kernels_sequences_sequence_empty
+        return kernels_sequences_sequence_empty
+    if component == 'kernel/ai.onnx/SequenceErase/11':
+        from .kernels.sequences import sequence_erase as kernels_sequences_sequence_erase
+        return kernels_sequences_sequence_erase
+    if component == 'kernel/ai.onnx/SequenceInsert/11':
+        from .kernels.sequences import sequence_insert as kernels_sequences_sequence_insert
+        return kernels_sequences_sequence_insert
+    if component == 'kernel/ai.onnx/SequenceLength/11':
+        from .kernels.sequences import sequence_length as kernels_sequences_sequence_length
+        return kernels_sequences_sequence_length
+    if component == 'kernel/ai.onnx/SequenceMap/17':
+        from .kernels.sequences import sequence_map as kernels_sequences_sequence_map
+        return kernels_sequences_sequence_map
+    if component == 'kernel/ai.onnx/SplitToSequence/11':
+        from .kernels.sequences import split_to_sequence as kernels_sequences_split_to_sequence
+        return kernels_sequences_split_to_sequence
     if component == 'kernel/ai.onnx/Concat/4':
         from .kernels.shapes import concat as kernels_shapes_concat
         return kernels_shapes_concat

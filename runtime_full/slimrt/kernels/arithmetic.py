@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -90,9 +91,8 @@ def mean(first: Tensor, /, *others: Tensor) -> Tensor:
 @op("Clip", since=11)
 def clip(x: Tensor, low: Tensor | None = None, high: Tensor | None = None, /) -> Tensor:
     """Where the bounds cross, the upper one wins. Exporters also write bounds of shape [1]."""
-    if low is None and high is None:
-        return x
-    return narrow(widen(x).clip(low, high), x).reshape(x.shape)
+    bounds: list[Any] = [bound if bound is None else widen(bound).reshape(()) for bound in (low, high)]
+    return x if low is None and high is None else narrow(widen(x).clip(*bounds), x)
 
 
 @op("Clip", since=6)

@@ -1,4 +1,4 @@
-"""Ops that pick elements by index or by mask. numpy checks the bounds and counts negative indices as ONNX does."""
+"""Ops that pick elements by index or by mask. numpy checks bounds and reads negative indices as ONNX does."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def element_coordinates(x: Tensor, indices: Tensor, axis: int) -> tuple[Tensor, 
     """Each index's own position, but with its value on `axis`. `indices` may be smaller than x."""
     if indices.ndim != x.ndim:
         raise ValueError(f"the indices have rank {indices.ndim}, but the data has rank {x.ndim}")
-    coordinates = list(np.indices(indices.shape, np.intp, sparse=True))
+    coordinates: list[Tensor] = list(np.indices(indices.shape, np.intp, sparse=True))
     coordinates[axis_index(axis, x.ndim)] = indices
     return tuple(coordinates)
 

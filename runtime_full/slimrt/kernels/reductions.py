@@ -25,7 +25,7 @@ def _chosen(axes: Tensor | None, noop_with_empty_axes: int) -> Axes:
 
 def _fold(ufunc: np.ufunc, x: Tensor, axes: Axes, keepdims: int, **options: Any) -> Tensor:
     """Reduce in x's own dtype: left alone, numpy would widen small integers."""
-    return ufunc.reduce(x, axes, x.dtype, None, bool(keepdims), **options)
+    return ufunc.reduce(x, axes, x.dtype, keepdims=bool(keepdims), **options)
 
 
 def _limits(x: Tensor) -> tuple[float, float]:
