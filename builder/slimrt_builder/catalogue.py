@@ -4,16 +4,19 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise
 from typing import Any
 
 from .errors import BuildError
-from .source import resolve_import, runtime_modules
+from .source import resolve_import, runtime_modules, runtime_version
 
 MARKERS = frozenset({"op", "variant", "rewrite", "infers", "component"})
 # The newest opset of each domain whose meaning the kernels follow. A newer model is refused, not guessed at.
 NEWEST_OPSETS = {"ai.onnx": 29, "ai.onnx.ml": 5, "ai.onnx.preview": 1, "com.microsoft": 1, "slimrt": 1}
+# Ids are stored in users' traces and lock files, so one that is renamed stays here, mapped to its new name.
+ALIASES: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,20 @@ Catalogue = Mapping[str, Component]
 @cache
 def full_catalogue() -> Catalogue:
     return read_catalogue(runtime_modules())
+
+
+def resolve_id(component: str, origin: object) -> str:
+    """Today's id for one that `origin` names. An unknown id is refused, never dropped."""
+    resolved = ALIASES.get(component, component)
+    if resolved not in full_catalogue():
+        similar = "".join(
+            f" Did you mean {it}?" for it in get_close_matches(component, full_catalogue(), 1, 0.8)
+        )
+        raise BuildError(
+            f"{origin} names {component!r}, which is no component of slimrt {runtime_version()}.{similar} "
+            "If a newer slimrt wrote it, upgrade; otherwise trace the workload again."
+        )
+    return resolved
 
 
 def read_catalogue(modules: Mapping[str, str]) -> Catalogue:

@@ -21,6 +21,10 @@ def runtime_modules() -> dict[str, str]:
     return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
 
 
+def runtime_version() -> str:
+    return runtime_modules()["version"].partition('VERSION = "')[2].partition('"')[0]
+
+
 def resolve_import(importer: str, statement: ast.ImportFrom) -> str:
     """The module or package that a relative import names; the runtime's own package is ""."""
     package = importer.split(".")[: -statement.level]

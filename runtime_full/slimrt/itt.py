@@ -10,6 +10,8 @@ from __future__ import annotations
 import os
 from time import perf_counter_ns
 
+from .version import VERSION as VERSION  # for collectors, which say in a trace what wrote it
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -1,1 +1,51 @@
-"""Records which components of the runtime a program uses."""
+"""Records which components of the runtime a program uses.
+
+    with slimrt_tracer.trace("traces"):
+        slimrt.InferenceSession("model.onnx").run(None, feed)
+
+Setting SLIMRT_TRACE=DIR does the same for a whole process.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from slimrt import itt
+
+from .collector import Collector
+
+__all__ = ["Collector", "trace", "trace_process"]
+
+_attaching = threading.Lock()
+
+
+@contextmanager
+def trace(directory: str | os.PathLike[str]) -> Iterator[Collector]:
+    """Trace the sessions created in this block into a new CSV file in `directory`."""
+    collector = _new_collector(directory)
+    previous = itt.attach(collector)
+    try:
+        yield collector
+    finally:
+        itt.attach(previous)
+        collector.close()
+
+
+def trace_process(directory: str | os.PathLike[str]) -> None:
+    """Trace from now until the process ends, unless a collector is attached already."""
+    with _attaching:
+        if itt.collector is None:
+            collector = _new_collector(directory)
+            atexit.register(collector.save)
+            itt.attach(collector)
+
+
+def _new_collector(directory: str | os.PathLike[str]) -> Collector:
+    collector = Collector(directory)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=collector.after_fork)
+    return collector

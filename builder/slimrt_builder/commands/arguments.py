@@ -1,0 +1,43 @@
+"""Arguments that several commands share."""
+
+import argparse
+import re
+from pathlib import Path
+
+
+def add_output(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(default),
+        metavar="DIR",
+        help="where to write (default: %(default)s)",
+    )
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--inputs",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FEED.npz",
+        help="inputs to run the model on (default: seeded ones, made from its signature)",
+    )
+    parser.add_argument(
+        "--shape",
+        type=_named_shape,
+        action="append",
+        default=[],
+        metavar="NAME=1,3,224,224",
+        help="the shape of a seeded input (default: 1 for each open dimension)",
+    )
+
+
+def _named_shape(text: str) -> tuple[str, list[int]]:
+    match = re.fullmatch(r"(.+)=(\d+(?:[,x] ?\d+)*)?", text, re.DOTALL)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a name and sizes, such as x=1,3,224,224")
+    return match[1], [int(size) for size in re.findall(r"\d+", match[2] or "")]

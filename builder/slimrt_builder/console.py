@@ -1,0 +1,48 @@
+"""All that the builder prints. Results go to stdout; progress and warnings to stderr."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+# Names from users' files are text, never markup.
+_out = Console(markup=False, highlight=False, emoji=False)
+_err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def show(content: RenderableType) -> None:
+    _out.print(
+        _printable(content) if isinstance(content, str) else content, soft_wrap=isinstance(content, str)
+    )
+
+
+def warn(message: str) -> None:
+    _err.print(Text.assemble(("warning: ", "yellow"), _printable(message)), soft_wrap=True)
+
+
+def fail(message: str) -> None:
+    _err.print(Text.assemble(("error: ", "bold red"), _printable(message)), soft_wrap=True)
+
+
+@contextmanager
+def step(activity: str) -> Iterator[None]:
+    """Show a long step: with a spinner on a terminal, and as a plain line in a log."""
+    if not _err.is_terminal:
+        _err.print(f"{_printable(activity)} ...", soft_wrap=True)
+        yield
+        return
+    start = time.monotonic()
+    with _err.status(Text(_printable(activity))):
+        yield
+    _err.print(f"{_printable(activity)} ({time.monotonic() - start:.1f} s)", style="dim", soft_wrap=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _printable(text: str) -> str:
+    """A name in a model must not be able to drive the terminal."""
+    return "".join(it if it.isprintable() or it == "\n" else ascii(it)[1:-1] for it in text)

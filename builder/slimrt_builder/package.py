@@ -1,0 +1,77 @@
+"""Turns a lock into a wheel that is the same, byte for byte, every time."""
+
+import hashlib
+import json
+import zipfile
+from importlib.resources import files
+from pathlib import Path
+
+from .catalogue import full_catalogue
+from .lock import Lock
+from .processes import run_python
+from .registry import generate_registry
+from .selection import requirements
+from .source import runtime_version
+from .stripping import strip
+
+# Under that name, applications and installers expect the version whose API this is.
+ONNXRUNTIME_VERSION = "1.32.0"
+LOCAL_VERSION_PREFIX = "+slimrt."
+
+_PYPROJECT = """\
+[project]
+name = {name}
+version = {version}
+description = "An ONNX runtime cut down by slimrt"
+license = "MIT"
+requires-python = ">=3.10"
+dependencies = {dependencies}
+
+[tool.setuptools.packages.find]
+where = ["src"]
+"""
+_BUILD_WHEEL = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+
+
+def public_version(lock: Lock) -> str:
+    return ONNXRUNTIME_VERSION if lock.name == "onnxruntime" else runtime_version()
+
+
+def package_files(lock: Lock) -> dict[str, str]:
+    """The stripped runtime, by path within its package."""
+    registry = generate_registry(full_catalogue(), lock.components)
+    return strip({"registry": registry, "version": f"VERSION = {public_version(lock)!r}"})
+
+
+def build_wheel(lock: Lock, scratch: Path) -> Path:
+    """Build in `scratch`, which must not exist yet."""
+    sources = package_files(lock)
+    # pip reinstalls a rebuilt wheel only if its version differs.
+    digest = hashlib.sha256(json.dumps(sources).encode()).hexdigest()
+    settings = {
+        "name": lock.name,
+        "version": f"{public_version(lock)}{LOCAL_VERSION_PREFIX}h{digest[:8]}",
+        "dependencies": requirements(lock.components),
+    }
+    project = {f"src/{lock.package}/{path}": text for path, text in sources.items()} | {
+        "pyproject.toml": _PYPROJECT.format_map({key: json.dumps(value) for key, value in settings.items()}),
+        "LICENSE": files(__package__).joinpath("data/LICENSE").read_text(encoding="utf-8"),
+    }
+    for path, text in project.items():
+        (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / path).write_bytes(text.encode())
+    run_python("package the wheel", ["-c", _BUILD_WHEEL], scratch, {})
+    (built,) = (scratch / "dist").glob("*.whl")
+    _repack(built, scratch / built.name)
+    return scratch / built.name
+
+
+def _repack(built: Path, wheel: Path) -> None:
+    """Take the clock, the umask and the order of the file system out of the archive."""
+    with zipfile.ZipFile(built) as source, zipfile.ZipFile(wheel, "w") as target:
+        for name in sorted(
+            source.namelist(), key=lambda it: (".dist-info/" in it, it.endswith("/RECORD"), it)
+        ):
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, a plain file
+            target.writestr(member, source.read(name), zipfile.ZIP_DEFLATED, compresslevel=9)

@@ -1,0 +1,37 @@
+"""The one way in which the builder runs Python in another process."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .errors import BuildError
+
+
+def run_python(
+    purpose: str, arguments: Sequence[str | Path], cwd: Path, environment: Mapping[str, str]
+) -> None:
+    """`purpose` completes "could not …" if the process fails."""
+    inherited = {name: value for name, value in os.environ.items() if name != "SLIMRT_TRACE"}
+    if "PYTHONPATH" in inherited:  # the child starts in another folder
+        inherited["PYTHONPATH"] = os.pathsep.join(
+            map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep))
+        )
+    done = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=cwd,
+        env=inherited | {"ORT_DISABLE_TELEMETRY": "1"} | dict(environment),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode < 0:
+        raise BuildError(
+            f"could not {purpose}: the process was killed ({signal.strsignal(-done.returncode)})"
+        )
+    if done.returncode:
+        last_line = done.stderr.strip().rpartition("\n")[2]
+        raise BuildError(f"could not {purpose}: {last_line or f'exit status {done.returncode}'}")

@@ -1,0 +1,73 @@
+"""Runs workloads in a worker process, and brings their outputs back."""
+
+import pickle
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .processes import run_python
+
+_WORKER = Path(__file__).with_name("worker.py")
+# Bits change with the number of threads, so every runtime gets one.
+_ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+@dataclass(frozen=True)
+class Task:
+    """A model, and feeds pickled in a scratch folder."""
+
+    model: Path
+    feeds: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Run:
+    outputs: Sequence[Any] = ()
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one task. With `error`, the model did not load."""
+
+    inputs: Sequence[str] = ()
+    runs: Sequence[Run] = ()
+    error: str | None = None
+
+
+def replay(
+    package: str,
+    tasks: Sequence[Task],
+    scratch: Path,
+    *,
+    shapes: Mapping[str, Sequence[int]] | None = None,
+    trace_into: Path | None = None,
+    only_path: Sequence[Path] = (),
+    components: Collection[str] = (),
+) -> list[Outcome]:
+    """Run each task on the runtime called `package`.
+
+    With `only_path`, the interpreter sees those folders and the standard library alone, and first
+    checks that the package holds `components`. With `shapes`, absent feeds are made up.
+    """
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    job = {
+        "package": package,
+        "tasks": [
+            {"model": str(it.model.absolute()), "feeds": [str(feed) for feed in it.feeds]} for it in tasks
+        ],
+        "shapes": shapes,
+        "path": [str(path) for path in only_path],
+        "components": sorted(components),
+    }
+    (folder / "job").write_bytes(pickle.dumps(job))
+    flags = ["-I", "-S", "-B"] if only_path else ["-P"]
+    environment = _ENVIRONMENT | ({"SLIMRT_TRACE": str(trace_into)} if trace_into else {})
+    purpose = "load the wheel" if only_path else f"run the models on {package}"
+    run_python(purpose, [*flags, _WORKER, "job", "result"], folder, environment)
+    return [
+        Outcome(**result | {"runs": [Run(**run) for run in result.get("runs", ())]})
+        for result in pickle.loads((folder / "result").read_bytes())
+    ]

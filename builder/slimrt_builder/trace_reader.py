@@ -1,0 +1,108 @@
+"""Reads one trace, as the tracer wrote it or as a spreadsheet saved it."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from slimrt_tracer.trace_file import COLUMNS, END, FORMAT_VERSION, unescape
+
+from .errors import BuildError
+
+MAX_TRACE_BYTES = 64 * 2**20
+_NUMBERS = ("min", "max", "total", "count")
+_HEADER_WITHIN_ROWS = 50
+# The tracer writes whole numbers, so three digits after a separator are thousands and not a fraction.
+_GROUPED = re.compile(r"([1-9]\d{0,2}(?:[.,'\s]\d{3})+)(?:[.,]\d{1,2})?")
+
+
+class Row(NamedTuple):
+    domain: str
+    name: str
+    shortest: int
+    longest: int
+    total: int
+    calls: int
+    dtypes: str
+    models: str
+
+
+def read_trace(path: Path) -> list[Row]:
+    """The rows of a whole trace of a known format, without those that only say so."""
+    text = read_text(path, MAX_TRACE_BYTES)
+    if not text.strip():
+        raise BuildError(f"{path} is empty")
+    try:
+        rows = list(_rows(path, text))
+    except csv.Error as error:
+        raise BuildError(f"{path} is not a slimrt trace: {error}") from None
+    facts = {row.name for row in rows if row.domain == "trace"}
+    formats = {fact for fact in facts if fact.startswith("format/")}
+    if rows and not facts:
+        raise BuildError(f"{path} is not a slimrt trace: it has no row that names its format")
+    if unknown := formats - {f"format/{FORMAT_VERSION}"}:
+        raise BuildError(f"{path} is in trace {min(unknown)}, which this slimrt cannot read; upgrade slimrt")
+    if END not in facts or not formats:
+        raise BuildError(f'{path} is cut off: it lacks its "trace,{END if formats else "format"}" row')
+    return [row for row in rows if not (row.domain == "trace" and row.name in {END, *formats})]
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A text file in whichever encoding an editor or a spreadsheet gave it."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BuildError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise BuildError(f"{path} is larger than the limit of {limit // 2**20} MiB")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _rows(path: Path, text: str) -> Iterator[Row]:
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        for _, cells in zip(range(_HEADER_WITHIN_ROWS), reader):
+            header = [cell.strip().lower() for cell in cells]
+            if {"domain", "name", *_NUMBERS} <= set(header):
+                yield from _body(path, header, ((reader.line_num, cells) for cells in reader))
+                return
+    expected = ",".join(COLUMNS)
+    if expected.startswith(text.strip()):
+        raise BuildError(f"{path} is cut off within its header")
+    raise BuildError(f"{path} is not a slimrt trace: it has no header with the columns {expected}")
+
+
+def _body(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:
+    domain, name, *numbers = (header.index(column) for column in ("domain", "name", *_NUMBERS))
+    lists = [header.index(column) if column in header else len(header) for column in ("dtypes", "models")]
+    for line, cells in lines:
+        cells += [""] * (len(header) + 1 - len(cells))
+        kind = cells[domain].strip().lower()
+        if not cells[name].strip() or kind == "domain":  # a blank row, a note, or a repeated header
+            continue
+        try:
+            shortest, longest, total, calls = [_whole_number(cells[column]) for column in numbers]
+        except (ValueError, OverflowError):
+            found = ", ".join(repr(cells[column]) for column in numbers)
+            raise BuildError(
+                f"{path}, line {line}: {', '.join(_NUMBERS)} must be numbers, not {found}"
+            ) from None
+        label = unescape(cells[name]) if kind == "model" else cells[name].strip()
+        yield Row(kind, label, shortest, longest, total, calls, cells[lists[0]], cells[lists[1]])
+
+
+def _whole_number(cell: str) -> int:
+    if cell.isdecimal():
+        return int(cell)
+    if grouped := _GROUPED.fullmatch(cell.strip()):
+        return int(re.sub(r"\D", "", grouped[1]))
+    return round(float(cell.strip().replace(",", ".") or 0))

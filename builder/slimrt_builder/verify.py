@@ -1,0 +1,82 @@
+"""Proves a wheel: beside its dependencies alone, it must give the full runtime's bits."""
+
+import shutil
+import zipfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .comparing import largest_difference, same_bits
+from .distributions import has_real_onnxruntime, installed_files, with_dependencies
+from .errors import BuildError
+from .lock import Lock
+from .replay import replay
+from .selection import requirements
+from .tracing import Reference
+
+
+@dataclass(frozen=True)
+class Verification:
+    models: int
+    feeds: int
+    # One line for each model that was run on onnxruntime too.
+    against_onnxruntime: Sequence[str] = ()
+
+    @property
+    def summary(self) -> str:
+        if self.feeds:
+            feeds = "1 feed" if self.feeds == 1 else f"{self.feeds} feeds"
+            return f"Verified: the wheel gives the full runtime's bits on {feeds}."
+        checked = "loads the models" if self.models else "holds every component"
+        return f"Checked but not replayed, as there are no inputs to run: the wheel imports and {checked}."
+
+
+def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Path) -> None:
+    site = isolated_site(wheel, requirements(lock.components), scratch / "site")
+    tasks = [reference.task for reference in references]
+    outcomes = replay(lock.package, tasks, scratch, only_path=[site], components=lock.components)
+    for reference, outcome in zip(references, outcomes):
+        failure = f"the wheel failed verification on {reference.task.model}"
+        if outcome.error is not None:
+            raise BuildError(f"{failure}: {outcome.error}")
+        for label, expected, run in zip(reference.labels, reference.outputs, outcome.runs):
+            if run.error is not None:
+                raise BuildError(f"{failure} with {label}: {run.error}")
+            if not same_bits(run.outputs, expected):
+                gap = largest_difference(run.outputs, expected)
+                raise BuildError(
+                    f"{failure} with {label}: its outputs are up to {gap:.3g} from the full runtime's"
+                )
+
+
+def isolated_site(wheel: Path, dependencies: Iterable[str], site: Path) -> Path:
+    """A folder that holds the wheel and this environment's copy of its dependencies, and nothing else."""
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    for distribution in with_dependencies(dependencies):
+        for name in {path.parts[0] for path in installed_files(distribution)}:
+            source = Path(str(distribution.locate_file(name)))
+            try:
+                (site / name).symlink_to(source, source.is_dir())
+            except OSError:  # Windows allows links only with a privilege
+                (shutil.copytree if source.is_dir() else shutil.copy)(source, site / name)
+    return site
+
+
+def compare_with_onnxruntime(references: Sequence[Reference], scratch: Path) -> list[str]:
+    """How far each model's answers are from onnxruntime's. This informs; it never fails a build."""
+    references = [reference for reference in references if reference.outputs]
+    if not references or not has_real_onnxruntime():
+        return []
+    try:
+        outcomes = replay("onnxruntime", [reference.task for reference in references], scratch)
+    except BuildError as error:
+        return [f"Not compared with onnxruntime: {error}"]
+    lines = []
+    for reference, outcome in zip(references, outcomes):
+        if error_text := outcome.error or next((run.error for run in outcome.runs if run.error), None):
+            lines.append(f"onnxruntime cannot run {reference.task.model}: {error_text.splitlines()[0]}")
+        else:
+            gap = largest_difference([run.outputs for run in outcome.runs], list(reference.outputs))
+            lines.append(f"Largest difference from onnxruntime on {reference.task.model}: {gap:.2g}")
+    return lines

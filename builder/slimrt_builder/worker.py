@@ -1,0 +1,60 @@
+"""Runs models on one runtime, in a process of its own: `python worker.py JOB RESULT`.
+
+The same script drives the full runtime, a slim wheel and onnxruntime. For a wheel it runs in an
+interpreter that sees nothing else, so it imports only the standard library and numpy up front.
+"""
+
+import importlib
+import pickle
+import pkgutil
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def check_wheel(package: Any, components: list[str]) -> None:
+    """What can be checked without a model: every module imports, and every component is there."""
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+    for component in components:
+        if package.registry.load(component) is None:
+            raise LookupError(f"{component} is missing from the wheel")
+
+
+def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] | None) -> dict[str, Any]:
+    """Outputs or an error for each feed. With `shapes`, a feed that is not on disk yet is made up first."""
+    import numpy as np
+
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    try:
+        session = runtime.InferenceSession(task["model"], options, providers=["CPUExecutionProvider"])
+    except Exception as error:
+        return {"error": str(error)}
+    runs = []
+    for path in map(Path, task["feeds"]):
+        try:
+            if shapes is not None and not path.exists():
+                from slimrt_builder.seeding import seeded_feed
+
+                path.write_bytes(pickle.dumps(seeded_feed(session.get_inputs(), shapes)))
+            np.random.seed(0)
+            runs.append({"outputs": session.run(None, pickle.loads(path.read_bytes()))})
+        except Exception as error:
+            runs.append({"error": str(error)})
+    return {"inputs": [port.name for port in session.get_inputs()], "runs": runs}
+
+
+def main(job_file: str, result_file: str) -> None:
+    job = pickle.loads(Path(job_file).read_bytes())
+    sys.path[:0] = job["path"]
+    runtime = importlib.import_module(job["package"])
+    if job["components"]:
+        check_wheel(runtime, job["components"])
+    results = [run_model(runtime, task, job["shapes"]) for task in job["tasks"]]
+    Path(result_file).write_bytes(pickle.dumps(results))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
