@@ -35,3 +35,7 @@ class LeftOut(NotImplemented):
     """The full runtime could do this, but the build lacks the ids in `components`."""
 
     components: tuple[str, ...] = ()
+
+
+# What code that takes a node's attributes and constants on trust raises when they are wrong.
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)

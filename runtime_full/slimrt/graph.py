@@ -12,8 +12,22 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from typing import Any, TypeAlias
 
-    # A size, a name for a size that several values share, or None for one that is unknown.
-    Dim: TypeAlias = int | str | None
+    # None is a size of which nothing is known, so two of them need not be equal.
+    Dim: TypeAlias = "int | OpenDim | None"
+    Shape: TypeAlias = tuple[Dim, ...]
+    # As a model declares it: sizes, names and blanks.
+    DeclaredShape: TypeAlias = tuple[int | str | None, ...]
+
+MAX_RANK = 32  # numpy 1's own limit
+
+
+class OpenDim:
+    """A size that only a run fixes. It equals itself alone: feeds are not held to the names of their axes."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
 
 
 class Constant:
@@ -52,17 +66,18 @@ class Value:
         self.name = name
         self.constant = constant
         self.dtype: str | None = constant.dtype if constant else None
-        self.shape: tuple[Dim, ...] | None = constant.shape if constant else None
+        self.shape: Shape | None = constant.shape if constant else None
         self.producer: Node | None = None
-        # An ordered set. A graph counts as a user of its outputs.
-        self.users: dict[Node | Graph, None] = {}
+        # With the positions at which each reads it. A graph counts as a user of its outputs.
+        self.users: dict[Node | Graph, list[int]] = {}
 
     def replace_with(self, other: Value) -> None:
         """Make every user read `other` instead."""
-        for user in self.users:
+        for user, positions in self.users.items():
             reads: list[Any] = user.inputs if isinstance(user, Node) else user.outputs
-            reads[:] = [other if value is self else value for value in reads]
-        other.users.update(self.users)
+            for position in positions:
+                reads[position] = other
+            other.users.setdefault(user, []).extend(positions)
         self.users = {}
 
 
@@ -125,9 +140,9 @@ class Node:
         return values
 
     def attach(self) -> None:
-        for value in self.inputs:
+        for position, value in enumerate(self.inputs):
             if value:
-                value.users[self] = None
+                value.users.setdefault(self, []).append(position)
 
     def detach(self) -> None:
         for value in self.inputs:
@@ -141,7 +156,7 @@ class Port:
     __slots__ = ("dtype", "name", "shape", "type")
 
     def __init__(
-        self, name: str, type: str = "", dtype: str | None = None, shape: tuple[Dim, ...] | None = None
+        self, name: str, type: str = "", dtype: str | None = None, shape: DeclaredShape | None = None
     ) -> None:
         self.name = name
         self.type = type
@@ -172,8 +187,8 @@ class Graph:
         self.input_ports = input_ports
         self.output_ports = output_ports
         self.name = name
-        for output in outputs:
-            output.users[self] = None
+        for position, output in enumerate(outputs):
+            output.users.setdefault(self, []).append(position)
 
     def walk(self) -> Iterator[Node]:
         """Every node, those of subgraphs included."""

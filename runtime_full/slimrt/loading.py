@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from . import components
 from .binding import check_model
-from .errors import Fail, InvalidGraph, InvalidProtobuf, LeftOut, NoSuchFile
+from .errors import MALFORMED, Fail, InvalidGraph, InvalidProtobuf, LeftOut, NoSuchFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,5 @@ class naming:
             error.args = (f"cannot load {self._label}: {error}",)
         elif isinstance(error, MemoryError):
             raise Fail(f"cannot load {self._label}: out of memory") from error
-        elif isinstance(error, ArithmeticError | AttributeError | LookupError | TypeError | ValueError):
-            # Passes take a node's attributes and constants on trust, so this is where a bad one shows.
+        elif isinstance(error, MALFORMED):
             raise InvalidGraph(f"cannot load {self._label}: a node is malformed: {error}") from error

@@ -10,7 +10,7 @@ from .executor import Program
 from .loading import load_model, naming
 from .options import RunOptions, SessionOptions
 from .passes.driver import optimise
-from .signature import ModelMetadata, NodeArg
+from .signature import ModelMetadata, NodeArg, completed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class InferenceSession:
             self._program = Program(model.graph, self._arrays)
             self._defaults = {name: self._arrays.from_constant(it) for name, it in model.defaults.items()}
         self._inputs = {port.name: port for port in model.graph.input_ports}
-        self._outputs = model.graph.output_ports
+        self._outputs = [*map(completed, model.graph.output_ports, model.graph.outputs)]
         self._output_positions = {port.name: index for index, port in enumerate(self._outputs)}
         self._metadata = ModelMetadata(model)
 

@@ -2,9 +2,28 @@
 
 from __future__ import annotations
 
+from .dtypes import onnx_name
+from .graph import OpenDim, Port
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .graph import Model, Port
+    from .graph import Model, Value
+
+
+def completed(port: Port, value: Value) -> Port:
+    """An output's declaration, with what it leaves open filled in from what was inferred."""
+    shape = port.shape
+    if value.shape is not None:
+        found = tuple(dim.name if isinstance(dim, OpenDim) else dim for dim in value.shape)
+        if shape is None:
+            shape = found
+        elif len(shape) == len(found):
+            shape = tuple(
+                old if isinstance(old, int) or (old and not isinstance(new, int)) else new
+                for old, new in zip(shape, found)
+            )
+    inferred = f"tensor({onnx_name(value.dtype)})" if value.dtype else ""
+    return Port(port.name, port.type or inferred, port.dtype or value.dtype, shape)
 
 
 class NodeArg:

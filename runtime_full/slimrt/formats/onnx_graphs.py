@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 
 from ..errors import InvalidGraph
-from ..graph import Constant, Graph, Node, Value
+from ..graph import Constant, Graph, Node, OpenDim, Value
 from .onnx_fields import (
     AttributeProto,
     AttributeType,
@@ -87,10 +87,12 @@ class GraphReader:
             self.defaults = {it.name: initializers.pop(it.name) for it in ports if it.name in initializers}
         ports = [port for port in ports if port.name not in initializers]
         inputs = [scope.define(port.name) for port in ports]
-        for value, port in zip(inputs, ports):
-            value.dtype = port.dtype
-            # Only the main graph's feeds are checked against their ports; other shapes are often wrong.
-            value.shape = None if scope.outer else port.shape
+        if not scope.outer:  # only feeds are checked against their ports; other declarations are often wrong
+            for value, port in zip(inputs, ports):
+                value.dtype = port.dtype
+                value.shape = port.shape and tuple(
+                    it if isinstance(it, int) else OpenDim(it) for it in port.shape
+                )
         for name, constant in initializers.items():
             scope.define(name, constant)
         nodes = self._nodes(message.messages(GraphProto.NODE), scope)

@@ -8,7 +8,7 @@ from math import prod
 
 from ..dtypes import bit_width, from_code
 from ..errors import InvalidGraph, NoSuchFile
-from ..graph import Constant
+from ..graph import MAX_RANK, Constant
 from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     from .protobuf import Message
 
-MAX_RANK = 32  # numpy 1's own limit
 MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
 _LARGE = 2**16
 

@@ -9,7 +9,6 @@ from .onnx_fields import TensorShapeProto, TypeProto, ValueInfoProto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..graph import Dim
     from .protobuf import Message
 
 MAX_TYPE_NESTING = 8
@@ -26,7 +25,7 @@ def read_port(info: Message) -> Port:
     return port
 
 
-def _dimension(dim: Message) -> Dim:
+def _dimension(dim: Message) -> int | str | None:
     # Some exporters write -1 for an open dimension.
     if TensorShapeProto.DIM_VALUE in dim.fields and (size := dim.integer(TensorShapeProto.DIM_VALUE)) >= 0:
         return size

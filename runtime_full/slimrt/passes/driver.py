@@ -1,15 +1,17 @@
 """Applies rewrite rules to a model until none matches.
 
 A rule maps a node to what replaces its outputs: a new node, a value, or a sequence of values.
-New nodes may feed each other. The driver does the rest: it walks subgraphs, refuses results that
-this build cannot run, and removes what a rewrite leaves unused.
+New nodes may feed each other. The driver does the rest: it walks subgraphs, infers dtypes and
+shapes, refuses results that this build cannot run, and removes what a rewrite leaves unused.
 """
 
 from __future__ import annotations
 
 from .. import components, itt, registry
 from ..binding import general_kernel
+from ..errors import MALFORMED
 from ..graph import Node, Value
+from ..shapes import infer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +26,10 @@ _LEVELS = {"basic": 1, "extended": 2, "layout": 3}
 
 
 def optimise(model: Model, level: int) -> None:
+    """Apply the passes up to `level`. Dtypes and shapes are inferred at every level."""
     rules = {name: components.find(name) for name, at in registry.PASSES.items() if _LEVELS[at] <= level}
     rewriter = Rewriter(rules, model)
-    while rules and rewriter.sweep(model.graph):
+    while rewriter.sweep(model.graph):
         pass
 
 
@@ -35,6 +38,7 @@ class Rewriter:
         self._rules = rules
         self._opsets = model.opsets
         self._live = set(model.graph.walk())
+        self._inferred: set[Node] = set()
 
     def sweep(self, graph: Graph) -> bool:
         """Offer each node to the rules, in running order, and say whether anything changed."""
@@ -43,11 +47,14 @@ class Rewriter:
             node = pending.pop()
             if node not in self._live:
                 continue
+            for subgraph in node.subgraphs:
+                changed |= self.sweep(subgraph)
+            if node not in self._inferred:
+                self._inferred.add(node)
+                infer(node)
             created = self._rewrite(node)
             if created is None:
                 kept.append(node)
-                for subgraph in node.subgraphs:
-                    changed |= self.sweep(subgraph)
             else:
                 changed = True
                 pending += reversed(created)
@@ -59,16 +66,15 @@ class Rewriter:
         for name, rule in self._rules.items():
             if itt.collector:
                 start = itt.now()
-            result = rule(node)
+            try:
+                result = rule(node)
+            except MALFORMED:
+                continue  # a bad node may sit in a branch that is never taken
             if result is None:
                 continue
-            values = (
-                result.outputs
-                if isinstance(result, Node)
-                else [result]
-                if isinstance(result, Value)
-                else result
-            )
+            if isinstance(result, Node):
+                result = result.outputs
+            values = [result] if isinstance(result, Value) else result
             created = self._new_nodes(values, node)
             if all(map(general_kernel, created)):
                 self._replace(node, values, created)
@@ -104,6 +110,7 @@ class Rewriter:
             if itt.collector:
                 itt.see(components.kernel_id(new.op, new.opset) or "")
         for old, value in zip(node.outputs, values):
+            self._inferred.difference_update(old.users)
             old.replace_with(value)
         self._remove(node)
 

@@ -1,0 +1,108 @@
+"""Works out dtypes and shapes without running anything, and without numpy.
+
+A rule fills in what it can prove about a node's outputs, dtypes first, and stops by raising
+LookupError when it needs something that is not known at load. The helpers here do that for it.
+What a rule writes must hold on every run in which the node succeeds.
+"""
+
+from __future__ import annotations
+
+from .. import components, registry
+from ..errors import MALFORMED
+from ..graph import MAX_RANK, OpenDim
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from ..graph import Dim, Node, Shape, Value
+
+_LONGEST_LIST = 4096
+
+
+def infer(node: Node) -> None:
+    """Fill in the node's outputs from its inputs. A build that lacks the op's rule just knows less."""
+    if rule := registry.SHAPE_RULES.get(node.op):
+        try:
+            components.need(rule)(node)
+        except MALFORMED:
+            pass  # a bad node may sit in a branch that is never taken; if it is, its kernel will say why
+        for output in node.outputs:
+            # No array has such a shape, and ranks and sizes can double at every node.
+            shape = output.shape or ()
+            if len(shape) > MAX_RANK or any(isinstance(dim, int) and not 0 <= dim < 2**63 for dim in shape):
+                output.shape = None
+
+
+def typed(node: Node, like: int | str = 0) -> Value:
+    """Give the first output a dtype, or that of the input at an index, and return the output."""
+    source = None if isinstance(like, str) else node.inputs[like]
+    node.output.dtype = source.dtype if source else str(like)
+    return node.output
+
+
+def dims(node: Node, index: int = 0) -> Shape:
+    """The shape of an input."""
+    value = node.inputs[index]
+    if value is None or value.shape is None:
+        raise LookupError
+    return value.shape
+
+
+def numbers(node: Node, index: int, attribute: str = "", default: Iterable[Any] = ()) -> tuple[Any, ...]:
+    """The elements of a constant input, or of the attribute that held them in older opsets."""
+    if not any(node.inputs[index : index + 1]):
+        return tuple(node.attributes.get(attribute, default))
+    constant = node.constant(index)
+    if constant is None or constant.size > _LONGEST_LIST:
+        raise LookupError
+    return constant.items()
+
+
+def target_shape(node: Node, index: int) -> Shape:
+    """The shape that an input spells out; where only its length is known, that is the rank."""
+    if node.constant(index):
+        return numbers(node, index)
+    (rank,) = dims(node, index)
+    if not isinstance(rank, int) or rank > MAX_RANK:
+        raise LookupError
+    return (None,) * rank
+
+
+def from_front(axes: Iterable[int], rank: int) -> list[int]:
+    """Axes with the negative ones counted from the front."""
+    return [range(rank)[axis] for axis in axes]
+
+
+def resized(shape: Shape, axes: Iterable[int], sizes: Iterable[Dim]) -> Shape:
+    result = list(shape)
+    for axis, size in zip(axes, sizes, strict=True):
+        result[axis] = size
+    return tuple(result)
+
+
+def product(shape: Shape) -> Dim:
+    size = 1
+    for dim in shape:
+        if not isinstance(dim, int):
+            return dim if len(shape) == 1 else None
+        size *= dim
+    return size
+
+
+def broadcast(*shapes: Shape) -> Shape:
+    rank = max(map(len, shapes))
+    return tuple(map(_broadcast_dim, zip(*[(1,) * (rank - len(shape)) + shape for shape in shapes])))
+
+
+def _broadcast_dim(column: Shape) -> Dim:
+    sizes = {*column} - {1}
+    if len(sizes) < 2:
+        return sizes.pop() if sizes else 1
+    for size in sizes:
+        if isinstance(size, int):
+            return size
+    # Either of two open dimensions may turn out to be 1, so the result can only inherit their name.
+    names = {getattr(size, "name", None) for size in sizes}
+    return OpenDim(names.pop()) if len(names) == 1 else None

@@ -1,0 +1,182 @@
+"""Rules for ops that make tensors or move their elements about."""
+
+from __future__ import annotations
+
+from ..markers import infers
+from . import broadcast, dims, from_front, numbers, product, resized, target_shape, typed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..graph import Dim, Node
+
+
+@infers("Shape")
+def shape_of(node: Node) -> None:
+    output = typed(node, "int64")
+    output.shape = (None,)
+    output.shape = (len(dims(node)[node.attributes.get("start") : node.attributes.get("end")]),)
+
+
+@infers("Size")
+def size_of(node: Node) -> None:
+    typed(node, "int64").shape = ()
+
+
+@infers("NonZero")
+def non_zero(node: Node) -> None:
+    output = typed(node, "int64")
+    output.shape = (len(dims(node)) or None, None)
+
+
+@infers("ConstantOfShape")
+def constant_of_shape(node: Node) -> None:
+    value = node.attributes.get("value")
+    output = typed(node, value.dtype if value else "float32")
+    output.shape = target_shape(node, 0)
+
+
+@infers("Range")
+def range_of(node: Node) -> None:
+    output = typed(node)
+    output.shape = (None,)
+    if output.dtype in ("int32", "int64"):  # with floats, rounding decides the length
+        output.shape = (len(range(*numbers(node, 0), *numbers(node, 1), *numbers(node, 2))),)
+
+
+@infers("Reshape")
+def reshape(node: Node) -> None:
+    output = typed(node)
+    target = target_shape(node, 1)
+    output.shape = tuple(None if dim in (0, -1) else dim for dim in target)
+    source, keeps = dims(node), not node.attributes.get("allowzero")
+    sizes = tuple(source[axis] if dim == 0 and keeps else dim for axis, dim in enumerate(target))
+    total, rest = product(source), product(sizes)  # the -1 makes `rest` negative
+    missing = total // -rest if isinstance(total, int) and isinstance(rest, int) and rest else None
+    output.shape = tuple(missing if dim == -1 else dim for dim in sizes)
+
+
+@infers("Flatten")
+def flatten(node: Node) -> None:
+    output, axis = typed(node), node.attributes.get("axis", 1)
+    output.shape = (None, None)
+    output.shape = (product(dims(node)[:axis]), product(dims(node)[axis:]))
+
+
+@infers("Squeeze")
+def squeeze(node: Node) -> None:
+    output, shape = typed(node), dims(node)
+    if axes := from_front(numbers(node, 1, "axes"), len(shape)):
+        output.shape = tuple(dim for axis, dim in enumerate(shape) if axis not in axes)
+    elif len(node.inputs) == 1 and not node.attributes and all(isinstance(dim, int) for dim in shape):
+        output.shape = tuple(dim for dim in shape if dim != 1)
+
+
+@infers("Unsqueeze")
+def unsqueeze(node: Node) -> None:
+    output, shape, axes = typed(node), list(dims(node)), numbers(node, 1, "axes")
+    for axis in sorted(from_front(axes, len(shape) + len(axes))):
+        shape.insert(axis, 1)
+    output.shape = tuple(shape)
+
+
+@infers("Transpose")
+def transpose(node: Node) -> None:
+    output, shape, order = typed(node), dims(node), node.attributes.get("perm")
+    output.shape = tuple(shape[axis] for axis in order) if order else shape[::-1]
+
+
+@infers("Expand")
+def expand(node: Node) -> None:
+    output = typed(node)
+    output.shape = broadcast(dims(node), target_shape(node, 1))
+
+
+@infers("Tile")
+def tile(node: Node) -> None:
+    output = typed(node)
+    output.shape = tuple(map(product, zip(dims(node), target_shape(node, 1), strict=True)))
+
+
+@infers("Concat")
+def concat(node: Node) -> None:
+    output, axis = typed(node), node.attributes["axis"]
+    shapes = [dims(node, index) for index in range(len(node.inputs))]
+    lengths = [length for shape in shapes if isinstance(length := shape[axis], int)]
+    output.shape = resized(shapes[0], [axis], [sum(lengths) if len(lengths) == len(shapes) else None])
+
+
+@infers("Split")
+def split(node: Node) -> None:
+    dtype, axis, count = typed(node).dtype, node.attributes.get("axis", 0), len(node.outputs)
+    for output in node.outputs:
+        output.dtype = dtype
+    whole = dims(node)[axis]
+    lengths: tuple[Dim, ...] = (None,) * count
+    if node.constant(1) or len(node.inputs) == 1:
+        parts = node.attributes.get("num_outputs", count)
+        even = whole // parts if isinstance(whole, int) and whole % parts == 0 else None
+        lengths = numbers(node, 1, "split", [even] * count)
+    for output, length in zip(node.outputs, lengths):
+        output.shape = resized(dims(node), [axis], [length])
+
+
+@infers("Gather")
+def gather(node: Node) -> None:
+    output, shape = typed(node), dims(node)
+    (axis,) = from_front([node.attributes.get("axis", 0)], len(shape))
+    output.shape = shape[:axis] + dims(node, 1) + shape[axis + 1 :]
+
+
+@infers("GatherElements")
+def gather_elements(node: Node) -> None:
+    output = typed(node)
+    output.shape = dims(node, 1)
+
+
+@infers("GatherND")
+def gather_nd(node: Node) -> None:
+    output, (*outer, depth) = typed(node), dims(node, 1)
+    if isinstance(depth, int):
+        output.shape = (*outer, *dims(node)[node.attributes.get("batch_dims", 0) + depth :])
+
+
+@infers("Slice")
+def slice_of(node: Node) -> None:
+    output, shape = typed(node), dims(node)
+    output.shape = (None,) * len(shape)
+    axes = numbers(node, 3, "axes") or range(len(numbers(node, 1, "starts")))
+    output.shape = resized(shape, axes, [None] * len(axes))
+    bounds = zip(numbers(node, 1, "starts"), numbers(node, 2, "ends"), numbers(node, 4) or [1] * len(axes))
+    output.shape = resized(shape, axes, [_sliced(shape[axis], *it) for axis, it in zip(axes, bounds)])
+
+
+def _sliced(dim: Dim, start: int, end: int, step: int) -> Dim:
+    # Going backwards, ONNX treats bounds that lie outside the axis differently from Python.
+    if isinstance(dim, int) and (step > 0 or (start >= -dim and end < dim)):
+        return len(range(dim)[start:end:step])
+    return None
+
+
+@infers("Pad")
+def pad(node: Node) -> None:
+    output, shape = typed(node), dims(node)
+    output.shape = (None,) * len(shape)
+    pads, axes = numbers(node, 1, "pads"), numbers(node, 3, default=range(len(shape)))
+    sizes = [
+        dim + before + after if isinstance(dim := shape[axis], int) else None if before + after else dim
+        for axis, before, after in zip(axes, pads, pads[len(axes) :])
+    ]
+    output.shape = resized(shape, axes, sizes)
+
+
+@infers(
+    "CenterCropPad", "DepthToSpace", "GridSample", "MaxRoiPool", "MaxUnpool", "RoiAlign", "SpaceToDepth"
+)  # fmt: skip
+def same_rank(node: Node) -> None:
+    output = typed(node)
+    output.shape = (None,) * len(dims(node))
+
+
+@infers("Col2Im", "Compress", "DFT", "Det", "Einsum", "STFT")
+def same_dtype(node: Node) -> None:
+    typed(node)
