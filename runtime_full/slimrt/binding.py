@@ -39,13 +39,19 @@ class Schema:
         code = configure.__code__
         self.keywords = {*code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]}
         self.attributes = self.keywords - _SUPPLIED
-        self.required_attributes = self.attributes.difference(configure.__kwdefaults__ or ())
+        self.defaults = configure.__kwdefaults__ or {}
+        self.required_attributes = self.attributes.difference(self.defaults)
 
     def check(self, node: Node) -> None:
         if unknown := node.attributes.keys() - self.attributes:
             raise InvalidGraph(f"{node} has an unknown attribute, {min(unknown)!r}")
         if absent := self.required_attributes - node.attributes.keys():
             raise InvalidGraph(f"{node} lacks its attribute {min(absent)!r}")
+        for name, value in node.attributes.items():
+            # Only a default tells a type. For the other attributes, the kernel fails on a wrong one.
+            kind = type(self.defaults.get(name))
+            if kind in (int, float, str, tuple) and type(value) not in (kind, int if kind is float else kind):
+                raise InvalidGraph(f"{node} needs its attribute {name!r} to be of type {kind.__name__}")
         if len(node.inputs) > self.most_inputs:
             raise InvalidGraph(f"{node} has {len(node.inputs)} inputs, but takes at most {self.most_inputs}")
         if len(node.inputs) < self.required_inputs or None in node.inputs[: self.required_inputs]:
@@ -71,7 +77,7 @@ def requirements(model: Model) -> set[str]:
         if kernel := components.kernel_id(node.op, node.opset):
             needed.add(kernel)
         else:
-            unsupported.add(f"{node.op} (opset {node.opset})")
+            unsupported.add(_unsupported(node))
         dtypes.update(value.dtype for value in node.inputs if value)
         for name, attribute in node.attributes.items():
             if isinstance(attribute, Constant):
@@ -83,6 +89,12 @@ def requirements(model: Model) -> set[str]:
     if dtypes & EXTENDED:
         needed.add("dtype/ml_dtypes")
     return needed
+
+
+def _unsupported(node: Node) -> str:
+    ranges = registry.KERNELS.get(node.domain, {}).get(node.op.rpartition(".")[2])
+    known = f"; it knows opsets {ranges[0][0]} to {ranges[-1][1]}" if ranges else ""
+    return f"{node.op} (opset {node.opset}{known})"
 
 
 def check_model(model: Model, label: str) -> None:

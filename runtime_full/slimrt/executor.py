@@ -9,7 +9,7 @@ from __future__ import annotations
 from operator import itemgetter
 
 from .binding import bind
-from .errors import Fail, InvalidArgument, InvalidGraph, LeftOut, RuntimeException
+from .errors import MALFORMED, Fail, InvalidArgument, InvalidGraph, LeftOut, RuntimeException
 from .graph import Graph
 
 TYPE_CHECKING = False
@@ -39,8 +39,9 @@ class Program:
         self._observe = observe
         self._frame: Frame = [None, None]
         self._slots: dict[Value | None, int] = {None: _OMITTED}
+        self._captures: dict[Graph, list[Value]] = {}
         self._main = self._bind_graph(graph)
-        self._slots.clear()  # lets the graph go
+        del self._slots, self._captures  # lets the graph go
 
     def run(self, inputs: Sequence[Any], options: RunOptions) -> list[Any]:
         frame = self._frame.copy()
@@ -58,7 +59,7 @@ class Program:
     def _bind_graph(self, graph: Graph) -> Block:
         last_use = dict.fromkeys(graph.inputs, 0)
         for index, node in enumerate(graph.nodes):
-            last_use.update({value: index for value in node.reads() if value in last_use})
+            last_use.update({value: index for value in node.reads(self._captures) if value in last_use})
             last_use.update(dict.fromkeys(node.outputs, index))
         # Results stay until the caller has them.
         last_use.update({value: len(graph.nodes) for value in graph.outputs if value in last_use})
@@ -72,7 +73,7 @@ class Program:
     def _bind_node(self, node: Node, freed: list[int]) -> Step:
         try:
             kernel = bind(node, self._arrays)
-        except (ValueError, TypeError, LookupError) as error:
+        except MALFORMED as error:
             raise InvalidGraph(f"{node}: {error}") from error
         if self._observe:
             kernel = self._observe(node, kernel)
@@ -80,7 +81,11 @@ class Program:
         blocks = {name: self._bind_graph(it) for name, it in node.attributes.items() if isinstance(it, Graph)}
         if blocks:
             kernel, read = _with_bodies(kernel, read, blocks), lambda frame: (frame,)
-        return kernel, read, tuple(map(self._slot, node.outputs)), freed, str(node)
+        # Exporters list optional outputs that nothing reads, and a kernel need not compute those.
+        wanted = node.outputs.copy()
+        while len(wanted) > 1 and not wanted[-1].users:
+            wanted.pop()
+        return kernel, read, tuple(map(self._slot, wanted)), freed, str(node)
 
     def _reader(self, values: Sequence[Value | None]) -> Callable[[Frame], Sequence[Any]]:
         slots = [self._slot(value) for value in values]
@@ -117,20 +122,26 @@ class Block:
         tensor_type, settle, options = self._arrays.tensor_type, self._arrays.settle, frame[_RUN_OPTIONS]
         if options.terminate:
             raise Fail("the run was stopped, because RunOptions.terminate is set")
-        for slot, value in zip(self._inputs, inputs, strict=True):
+        if len(inputs) != len(self._inputs):
+            raise ValueError(f"its subgraph takes {len(self._inputs)} inputs, but is given {len(inputs)}")
+        for slot, value in zip(self._inputs, inputs):
             frame[slot] = settle(value)
         for kernel, read, writes, freed, label in self._steps:
             try:
                 result = kernel(*read(frame))
-                if type(result) is tensor_type:
+                if type(result) is tensor_type and len(writes) == 1:
                     frame[writes[0]] = result
                 else:
-                    for slot, value in zip(writes, result if type(result) is tuple else (result,)):
+                    result = result if type(result) is tuple else (result,)
+                    if len(result) < len(writes):
+                        raise ValueError(f"it has {len(writes)} outputs, but computes only {len(result)}")
+                    for slot, value in zip(writes, result):
                         frame[slot] = settle(value)
             except (Fail, InvalidArgument, RuntimeException, LeftOut):
                 raise
             except Exception as error:
                 raise _run_error(error, label) from error
+            result = value = None  # or an unused result would outlive its slot
             for slot in freed:
                 frame[slot] = None
         outputs = list(self._read_outputs(frame))

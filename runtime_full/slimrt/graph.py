@@ -132,11 +132,16 @@ class Node:
         value = self.inputs[index] if index < len(self.inputs) else None
         return value.constant if value else None
 
-    def reads(self) -> list[Value]:
-        """Its inputs, and what its subgraphs take from outer scopes."""
+    def reads(self, captures: dict[Graph, list[Value]]) -> list[Value]:
+        """Its inputs, and what its subgraphs take from outer scopes.
+
+        `captures` remembers the latter, which keeps a walk over nested graphs linear. Start it empty.
+        """
         values = [value for value in self.inputs if value]
         for subgraph in self.subgraphs:
-            values += subgraph.captures()
+            if subgraph not in captures:
+                captures[subgraph] = subgraph._captures(captures)
+            values += captures[subgraph]
         return values
 
     def attach(self) -> None:
@@ -162,6 +167,12 @@ class Port:
         self.type = type
         self.dtype = dtype
         self.shape = shape
+
+    def admits(self, shape: Sequence[int]) -> bool:
+        return self.shape is None or (
+            len(shape) == len(self.shape)
+            and all(size == got for size, got in zip(self.shape, shape) if isinstance(size, int))
+        )
 
 
 class Graph:
@@ -197,10 +208,10 @@ class Graph:
             for subgraph in node.subgraphs:
                 yield from subgraph.walk()
 
-    def captures(self) -> list[Value]:
+    def _captures(self, known: dict[Graph, list[Value]]) -> list[Value]:
         """The values it reads from outer scopes, constants aside."""
         own = {*self.inputs, *(output for node in self.nodes for output in node.outputs)}
-        read = dict.fromkeys([value for node in self.nodes for value in node.reads()] + self.outputs)
+        read = dict.fromkeys([value for node in self.nodes for value in node.reads(known)] + self.outputs)
         return [value for value in read if value not in own and not value.constant]
 
 

@@ -195,9 +195,178 @@ VARIANTS: dict[str, list[str]] = {
 PASSES: dict[str, str] = {
     'pass/remove_dead_code': 'basic',
     'pass/remove_identity': 'basic',
+    'pass/fold_constants': 'basic',
+    'pass/fold_batch_norm_into_conv': 'basic',
+    'pass/fold_arithmetic_into_conv': 'basic',
+    'pass/merge_matmul_add': 'basic',
 }
 
 SHAPE_RULES: dict[str, str] = {
+    'Abs': 'shape/same_shape_rare',
+    'Acos': 'shape/same_shape_rare',
+    'Acosh': 'shape/same_shape_rare',
+    'Add': 'shape/arithmetic',
+    'And': 'shape/arithmetic',
+    'ArgMax': 'shape/arg_reduction',
+    'ArgMin': 'shape/arg_reduction',
+    'Asin': 'shape/same_shape_rare',
+    'Asinh': 'shape/same_shape_rare',
+    'Atan': 'shape/same_shape_rare',
+    'Atanh': 'shape/same_shape_rare',
+    'AveragePool': 'shape/pool',
+    'BatchNormalization': 'shape/same_shape',
+    'Bernoulli': 'shape/generated_like',
+    'BitShift': 'shape/arithmetic',
+    'BitwiseAnd': 'shape/arithmetic',
+    'BitwiseNot': 'shape/same_shape_rare',
+    'BitwiseOr': 'shape/arithmetic',
+    'BitwiseXor': 'shape/arithmetic',
+    'Cast': 'shape/cast',
+    'CastLike': 'shape/cast',
+    'Ceil': 'shape/same_shape',
+    'Celu': 'shape/same_shape_rare',
+    'CenterCropPad': 'shape/same_rank',
+    'Clip': 'shape/same_shape',
+    'Col2Im': 'shape/same_dtype',
+    'Compress': 'shape/same_dtype',
+    'Concat': 'shape/concat',
+    'ConstantOfShape': 'shape/constant_of_shape',
+    'Conv': 'shape/conv',
+    'ConvInteger': 'shape/conv',
+    'ConvTranspose': 'shape/conv_transpose',
+    'Cos': 'shape/same_shape_rare',
+    'Cosh': 'shape/same_shape_rare',
+    'CumSum': 'shape/same_shape_rare',
+    'DFT': 'shape/same_dtype',
+    'DepthToSpace': 'shape/same_rank',
+    'DequantizeLinear': 'shape/dequantize',
+    'Det': 'shape/same_dtype',
+    'Div': 'shape/arithmetic',
+    'Dropout': 'shape/same_shape_rare',
+    'DynamicQuantizeLinear': 'shape/dynamic_quantize',
+    'Einsum': 'shape/same_dtype',
+    'Elu': 'shape/same_shape_rare',
+    'Equal': 'shape/comparison',
+    'Erf': 'shape/same_shape',
+    'Exp': 'shape/same_shape',
+    'Expand': 'shape/expand',
+    'EyeLike': 'shape/generated_like',
+    'Flatten': 'shape/flatten',
+    'Floor': 'shape/same_shape',
+    'GRU': 'shape/recurrent',
+    'Gather': 'shape/gather',
+    'GatherElements': 'shape/gather_elements',
+    'GatherND': 'shape/gather_nd',
+    'Gelu': 'shape/same_shape',
+    'Gemm': 'shape/gemm',
+    'GlobalAveragePool': 'shape/global_pool',
+    'GlobalLpPool': 'shape/global_pool',
+    'GlobalMaxPool': 'shape/global_pool',
+    'Greater': 'shape/comparison',
+    'GreaterOrEqual': 'shape/comparison',
+    'GridSample': 'shape/same_rank',
+    'GroupNormalization': 'shape/same_shape_rare',
+    'HardSigmoid': 'shape/same_shape',
+    'HardSwish': 'shape/same_shape',
+    'Hardmax': 'shape/same_shape_rare',
+    'Identity': 'shape/same_shape',
+    'If': 'shape/branches',
+    'InstanceNormalization': 'shape/same_shape_rare',
+    'IsInf': 'shape/comparison',
+    'IsNaN': 'shape/comparison',
+    'LRN': 'shape/same_shape_rare',
+    'LSTM': 'shape/recurrent',
+    'LayerNormalization': 'shape/same_shape',
+    'LeakyRelu': 'shape/same_shape',
+    'Less': 'shape/comparison',
+    'LessOrEqual': 'shape/comparison',
+    'Log': 'shape/same_shape',
+    'LogSoftmax': 'shape/same_shape_rare',
+    'LpNormalization': 'shape/same_shape_rare',
+    'LpPool': 'shape/pool',
+    'MatMul': 'shape/matmul',
+    'MatMulInteger': 'shape/matmul',
+    'Max': 'shape/arithmetic',
+    'MaxPool': 'shape/pool',
+    'MaxRoiPool': 'shape/same_rank',
+    'MaxUnpool': 'shape/same_rank',
+    'Mean': 'shape/arithmetic',
+    'MeanVarianceNormalization': 'shape/same_shape_rare',
+    'Min': 'shape/arithmetic',
+    'Mish': 'shape/same_shape_rare',
+    'Mod': 'shape/arithmetic',
+    'Mul': 'shape/arithmetic',
+    'Neg': 'shape/same_shape',
+    'NonZero': 'shape/non_zero',
+    'Not': 'shape/same_shape',
+    'Or': 'shape/arithmetic',
+    'PRelu': 'shape/same_shape_rare',
+    'Pad': 'shape/pad',
+    'Pow': 'shape/arithmetic',
+    'QLinearConv': 'shape/quantized_conv',
+    'QLinearMatMul': 'shape/quantized_matmul',
+    'QuantizeLinear': 'shape/quantize',
+    'RNN': 'shape/recurrent',
+    'RandomNormalLike': 'shape/generated_like',
+    'RandomUniformLike': 'shape/generated_like',
+    'Range': 'shape/range_of',
+    'Reciprocal': 'shape/same_shape',
+    'ReduceL1': 'shape/reduction',
+    'ReduceL2': 'shape/reduction',
+    'ReduceLogSum': 'shape/reduction',
+    'ReduceLogSumExp': 'shape/reduction',
+    'ReduceMax': 'shape/reduction',
+    'ReduceMean': 'shape/reduction',
+    'ReduceMin': 'shape/reduction',
+    'ReduceProd': 'shape/reduction',
+    'ReduceSum': 'shape/reduction',
+    'ReduceSumSquare': 'shape/reduction',
+    'Relu': 'shape/same_shape',
+    'Reshape': 'shape/reshape',
+    'Resize': 'shape/resize',
+    'ReverseSequence': 'shape/same_shape_rare',
+    'RoiAlign': 'shape/same_rank',
+    'RotaryEmbedding': 'shape/same_shape_rare',
+    'Round': 'shape/same_shape_rare',
+    'STFT': 'shape/same_dtype',
+    'Scatter': 'shape/same_shape_rare',
+    'ScatterElements': 'shape/same_shape_rare',
+    'ScatterND': 'shape/same_shape_rare',
+    'Selu': 'shape/same_shape_rare',
+    'Shape': 'shape/shape_of',
+    'Shrink': 'shape/same_shape_rare',
+    'Sigmoid': 'shape/same_shape',
+    'Sign': 'shape/same_shape_rare',
+    'Sin': 'shape/same_shape_rare',
+    'Sinh': 'shape/same_shape_rare',
+    'Size': 'shape/size_of',
+    'Slice': 'shape/slice_of',
+    'Softmax': 'shape/same_shape',
+    'Softplus': 'shape/same_shape_rare',
+    'Softsign': 'shape/same_shape_rare',
+    'SpaceToDepth': 'shape/same_rank',
+    'Split': 'shape/split',
+    'Sqrt': 'shape/same_shape',
+    'Squeeze': 'shape/squeeze',
+    'Sub': 'shape/arithmetic',
+    'Sum': 'shape/arithmetic',
+    'Swish': 'shape/same_shape_rare',
+    'Tan': 'shape/same_shape_rare',
+    'Tanh': 'shape/same_shape',
+    'ThresholdedRelu': 'shape/same_shape_rare',
+    'Tile': 'shape/tile',
+    'TopK': 'shape/top_k',
+    'Transpose': 'shape/transpose',
+    'Trilu': 'shape/same_shape_rare',
+    'Unsqueeze': 'shape/unsqueeze',
+    'Upsample': 'shape/resize',
+    'Where': 'shape/arithmetic',
+    'Xor': 'shape/arithmetic',
+    'com.microsoft.BiasGelu': 'shape/same_shape_rare',
+    'com.microsoft.FastGelu': 'shape/same_shape_rare',
+    'com.microsoft.Gelu': 'shape/same_shape_rare',
+    'com.microsoft.QuickGelu': 'shape/same_shape_rare',
+    'com.microsoft.SkipLayerNormalization': 'shape/same_shape_rare',
 }
 
 
@@ -848,4 +1017,148 @@ def load(component: str) -> object:
     if component == 'pass/remove_identity':
         from .passes.cleanup import remove_identity as passes_cleanup_remove_identity
         return passes_cleanup_remove_identity
+    if component == 'pass/fold_arithmetic_into_conv':
+        from .passes.folding import fold_arithmetic_into_conv as passes_folding_fold_arithmetic_into_conv
+        return passes_folding_fold_arithmetic_into_conv
+    if component == 'pass/fold_batch_norm_into_conv':
+        from .passes.folding import fold_batch_norm_into_conv as passes_folding_fold_batch_norm_into_conv
+        return passes_folding_fold_batch_norm_into_conv
+    if component == 'pass/fold_constants':
+        from .passes.folding import fold_constants as passes_folding_fold_constants
+        return passes_folding_fold_constants
+    if component == 'pass/merge_matmul_add':
+        from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
+        return passes_products_merge_matmul_add
+    if component == 'shape/arg_reduction':
+        from .shapes.elementwise import arg_reduction as shapes_elementwise_arg_reduction
+        return shapes_elementwise_arg_reduction
+    if component == 'shape/arithmetic':
+        from .shapes.elementwise import arithmetic as shapes_elementwise_arithmetic
+        return shapes_elementwise_arithmetic
+    if component == 'shape/branches':
+        from .shapes.elementwise import branches as shapes_elementwise_branches
+        return shapes_elementwise_branches
+    if component == 'shape/cast':
+        from .shapes.elementwise import cast as shapes_elementwise_cast
+        return shapes_elementwise_cast
+    if component == 'shape/comparison':
+        from .shapes.elementwise import comparison as shapes_elementwise_comparison
+        return shapes_elementwise_comparison
+    if component == 'shape/dequantize':
+        from .shapes.elementwise import dequantize as shapes_elementwise_dequantize
+        return shapes_elementwise_dequantize
+    if component == 'shape/dynamic_quantize':
+        from .shapes.elementwise import dynamic_quantize as shapes_elementwise_dynamic_quantize
+        return shapes_elementwise_dynamic_quantize
+    if component == 'shape/generated_like':
+        from .shapes.elementwise import generated_like as shapes_elementwise_generated_like
+        return shapes_elementwise_generated_like
+    if component == 'shape/quantize':
+        from .shapes.elementwise import quantize as shapes_elementwise_quantize
+        return shapes_elementwise_quantize
+    if component == 'shape/reduction':
+        from .shapes.elementwise import reduction as shapes_elementwise_reduction
+        return shapes_elementwise_reduction
+    if component == 'shape/same_shape':
+        from .shapes.elementwise import same_shape as shapes_elementwise_same_shape
+        return shapes_elementwise_same_shape
+    if component == 'shape/same_shape_rare':
+        from .shapes.elementwise import same_shape_rare as shapes_elementwise_same_shape_rare
+        return shapes_elementwise_same_shape_rare
+    if component == 'shape/top_k':
+        from .shapes.elementwise import top_k as shapes_elementwise_top_k
+        return shapes_elementwise_top_k
+    if component == 'shape/conv':
+        from .shapes.layers import conv as shapes_layers_conv
+        return shapes_layers_conv
+    if component == 'shape/conv_transpose':
+        from .shapes.layers import conv_transpose as shapes_layers_conv_transpose
+        return shapes_layers_conv_transpose
+    if component == 'shape/gemm':
+        from .shapes.layers import gemm as shapes_layers_gemm
+        return shapes_layers_gemm
+    if component == 'shape/global_pool':
+        from .shapes.layers import global_pool as shapes_layers_global_pool
+        return shapes_layers_global_pool
+    if component == 'shape/matmul':
+        from .shapes.layers import matmul as shapes_layers_matmul
+        return shapes_layers_matmul
+    if component == 'shape/pool':
+        from .shapes.layers import pool as shapes_layers_pool
+        return shapes_layers_pool
+    if component == 'shape/quantized_conv':
+        from .shapes.layers import quantized_conv as shapes_layers_quantized_conv
+        return shapes_layers_quantized_conv
+    if component == 'shape/quantized_matmul':
+        from .shapes.layers import quantized_matmul as shapes_layers_quantized_matmul
+        return shapes_layers_quantized_matmul
+    if component == 'shape/recurrent':
+        from .shapes.layers import recurrent as shapes_layers_recurrent
+        return shapes_layers_recurrent
+    if component == 'shape/resize':
+        from .shapes.layers import resize as shapes_layers_resize
+        return shapes_layers_resize
+    if component == 'shape/concat':
+        from .shapes.layout import concat as shapes_layout_concat
+        return shapes_layout_concat
+    if component == 'shape/constant_of_shape':
+        from .shapes.layout import constant_of_shape as shapes_layout_constant_of_shape
+        return shapes_layout_constant_of_shape
+    if component == 'shape/expand':
+        from .shapes.layout import expand as shapes_layout_expand
+        return shapes_layout_expand
+    if component == 'shape/flatten':
+        from .shapes.layout import flatten as shapes_layout_flatten
+        return shapes_layout_flatten
+    if component == 'shape/gather':
+        from .shapes.layout import gather as shapes_layout_gather
+        return shapes_layout_gather
+    if component == 'shape/gather_elements':
+        from .shapes.layout import gather_elements as shapes_layout_gather_elements
+        return shapes_layout_gather_elements
+    if component == 'shape/gather_nd':
+        from .shapes.layout import gather_nd as shapes_layout_gather_nd
+        return shapes_layout_gather_nd
+    if component == 'shape/non_zero':
+        from .shapes.layout import non_zero as shapes_layout_non_zero
+        return shapes_layout_non_zero
+    if component == 'shape/pad':
+        from .shapes.layout import pad as shapes_layout_pad
+        return shapes_layout_pad
+    if component == 'shape/range_of':
+        from .shapes.layout import range_of as shapes_layout_range_of
+        return shapes_layout_range_of
+    if component == 'shape/reshape':
+        from .shapes.layout import reshape as shapes_layout_reshape
+        return shapes_layout_reshape
+    if component == 'shape/same_dtype':
+        from .shapes.layout import same_dtype as shapes_layout_same_dtype
+        return shapes_layout_same_dtype
+    if component == 'shape/same_rank':
+        from .shapes.layout import same_rank as shapes_layout_same_rank
+        return shapes_layout_same_rank
+    if component == 'shape/shape_of':
+        from .shapes.layout import shape_of as shapes_layout_shape_of
+        return shapes_layout_shape_of
+    if component == 'shape/size_of':
+        from .shapes.layout import size_of as shapes_layout_size_of
+        return shapes_layout_size_of
+    if component == 'shape/slice_of':
+        from .shapes.layout import slice_of as shapes_layout_slice_of
+        return shapes_layout_slice_of
+    if component == 'shape/split':
+        from .shapes.layout import split as shapes_layout_split
+        return shapes_layout_split
+    if component == 'shape/squeeze':
+        from .shapes.layout import squeeze as shapes_layout_squeeze
+        return shapes_layout_squeeze
+    if component == 'shape/tile':
+        from .shapes.layout import tile as shapes_layout_tile
+        return shapes_layout_tile
+    if component == 'shape/transpose':
+        from .shapes.layout import transpose as shapes_layout_transpose
+        return shapes_layout_transpose
+    if component == 'shape/unsqueeze':
+        from .shapes.layout import unsqueeze as shapes_layout_unsqueeze
+        return shapes_layout_unsqueeze
     return None

@@ -16,19 +16,23 @@ from .onnx_fields import (
     SparseTensorProto,
     TensorProto,
 )
+from .onnx_functions import check_depth
 from .onnx_types import read_port, type_string
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..graph import Port
+    from .onnx_functions import Functions
     from .onnx_tensors import TensorReader
     from .protobuf import Message
 
-MAX_NESTING = 64  # subgraphs and function calls together
-MAX_INLINED_NODES = 100_000
-
-_CONSTANT_DTYPES = {"value_float": "float32", "value_int": "int64", "value_string": "string"}
+_CONSTANT_FORMS = {
+    "value_float": (float, "float32"),
+    "value_int": (int, "int64"),
+    "value_string": (str, "string"),
+}
 
 
 def read_opsets(message: Message, number: int) -> dict[str, int]:
@@ -42,15 +46,13 @@ class Scope:
     """The names visible in a graph or a function's body, and the attributes that its caller passed."""
 
     def __init__(self, outer: Scope | None, opsets: dict[str, int], depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise InvalidGraph(f"subgraphs and functions are nested deeper than the limit of {MAX_NESTING}")
+        check_depth(depth)
         self.outer = outer
         self.opsets = opsets
         self.depth = depth
         self.values: dict[str, Value | None] = {}
         # Left unread, each with its caller's scope, since a graph must be read anew for every use.
         self.arguments: dict[str, tuple[Message, Scope]] = outer.arguments if outer else {}
-        self.in_function: bool = outer.in_function if outer else False
 
     def define(self, name: str, constant: Constant | None = None) -> Value:
         value = Value(constant, name)
@@ -69,13 +71,10 @@ class Scope:
 
 
 class GraphReader:
-    def __init__(self, tensors: TensorReader, functions: list[Message]) -> None:
+    def __init__(self, tensors: TensorReader, functions: Functions) -> None:
         self._tensors = tensors
-        self._functions = {
-            (it.text(FunctionProto.DOMAIN), it.text(FunctionProto.NAME), it.text(FunctionProto.OVERLOAD)): it
-            for it in functions
-        }
-        self._inlined = 0
+        self._functions = functions
+        self._captures: dict[Graph, list[Value]] = {}
         self.opsets: dict[str, int] = {}  # those that only functions import
         self.defaults: dict[str, Constant] = {}
 
@@ -87,12 +86,9 @@ class GraphReader:
             self.defaults = {it.name: initializers.pop(it.name) for it in ports if it.name in initializers}
         ports = [port for port in ports if port.name not in initializers]
         inputs = [scope.define(port.name) for port in ports]
-        if not scope.outer:  # only feeds are checked against their ports; other declarations are often wrong
+        if not scope.outer:  # what subgraphs declare is often wrong
             for value, port in zip(inputs, ports):
-                value.dtype = port.dtype
-                value.shape = port.shape and tuple(
-                    it if isinstance(it, int) else OpenDim(it) for it in port.shape
-                )
+                _declare(value, port, self.defaults.get(port.name))
         for name, constant in initializers.items():
             scope.define(name, constant)
         nodes = self._nodes(message.messages(GraphProto.NODE), scope)
@@ -100,9 +96,8 @@ class GraphReader:
         outputs = [found for port in output_ports if (found := scope.look_up(port.name))]
         if len(outputs) != len(output_ports):
             raise InvalidGraph("a graph has an output with no name")
-        return Graph(
-            _in_running_order(nodes), inputs, outputs, ports, output_ports, message.text(GraphProto.NAME)
-        )
+        nodes = _in_running_order(nodes, self._captures)
+        return Graph(nodes, inputs, outputs, ports, output_ports, message.text(GraphProto.NAME))
 
     def _initializers(self, graph: Message) -> dict[str, Constant]:
         found = {
@@ -116,9 +111,6 @@ class GraphReader:
         return found
 
     def _nodes(self, messages: list[Message], scope: Scope) -> list[Node]:
-        self._inlined += len(messages) * scope.in_function
-        if self._inlined > MAX_INLINED_NODES:
-            raise InvalidGraph(f"its functions expand to more than the limit of {MAX_INLINED_NODES} nodes")
         # All outputs are defined first, because converters do not always store nodes in order.
         results = []
         for message in messages:
@@ -131,10 +123,8 @@ class GraphReader:
     def _node(self, message: Message, outputs: list[Value], scope: Scope) -> list[Node]:
         op, domain = message.text(NodeProto.OP_TYPE), message.text(NodeProto.DOMAIN)
         inputs = [scope.look_up(name) for name in message.texts(NodeProto.INPUT)]
-        arguments = _arguments(message.messages(NodeProto.ATTRIBUTE), scope)
-        if self._functions and (
-            function := self._functions.get((domain, op, message.text(NodeProto.OVERLOAD)))
-        ):
+        arguments = self._arguments(message.messages(NodeProto.ATTRIBUTE), scope)
+        if function := self._functions.called_by(message):
             return self._inline(function, inputs, outputs, arguments, scope)
         domain = domain or "ai.onnx"
         if domain not in scope.opsets:
@@ -145,6 +135,8 @@ class GraphReader:
         if not outputs:
             raise InvalidGraph(f"{node} has no output")
         if op == "Constant":
+            if len(outputs) > 1:
+                raise InvalidGraph(f"{node} has more than one output")
             constant = outputs[0].constant = _constant(node)
             outputs[0].dtype, outputs[0].shape = constant.dtype, constant.shape
             return []
@@ -161,8 +153,7 @@ class GraphReader:
         opsets = read_opsets(function, FunctionProto.OPSET_IMPORT)
         self.opsets = opsets | self.opsets
         scope = Scope(None, caller.opsets | opsets, caller.depth + 1)
-        scope.in_function = True
-        scope.arguments = _arguments(function.messages(FunctionProto.ATTRIBUTE_PROTO), scope) | arguments
+        scope.arguments = self._arguments(function.messages(FunctionProto.ATTRIBUTE_PROTO), scope) | arguments
         names = function.texts(FunctionProto.INPUT)
         scope.values = dict.fromkeys(names) | dict(zip(names, inputs))
         nodes = self._nodes(function.messages(FunctionProto.NODE), scope)
@@ -173,6 +164,21 @@ class GraphReader:
             link = Node("Identity", [scope.look_up(name)], opset=scope.opsets.get("ai.onnx", 1))
             nodes.append(_producing(link, [output]))
         return nodes
+
+    def _arguments(self, attributes: list[Message], scope: Scope) -> dict[str, tuple[Message, Scope]]:
+        """Attributes by name, with references followed. One that refers to nothing is left unset."""
+        arguments = {}
+        for attribute in attributes:
+            name, argument = attribute.text(AttributeProto.NAME), (attribute, scope)
+            if reference := attribute.text(AttributeProto.REF_ATTR_NAME):
+                if reference not in scope.arguments:
+                    continue
+                argument = scope.arguments[reference]
+                # It is read again for each use, which pricing the calls could not foresee.
+                self._functions.charge(argument[0].size + self._functions.attribute_cost(argument[0]))
+            if not name.startswith("__"):  # tools keep private notes under such names
+                arguments[name] = argument
+        return arguments
 
     def _attribute(self, message: Message, scope: Scope, depth: int) -> Any:
         match message.integer(AttributeProto.TYPE):
@@ -199,15 +205,13 @@ class GraphReader:
         raise InvalidGraph(f"the attribute {message.text(AttributeProto.NAME)!r} has a type that no op takes")
 
 
-def _arguments(attributes: list[Message], scope: Scope) -> dict[str, tuple[Message, Scope]]:
-    """Attributes by name, with references followed. One that refers to nothing is left unset."""
-    arguments = {}
-    for attribute in attributes:
-        name, reference = attribute.text(AttributeProto.NAME), attribute.text(AttributeProto.REF_ATTR_NAME)
-        argument = scope.arguments.get(reference) if reference else (attribute, scope)
-        if argument and not name.startswith("__"):  # tools keep private notes under such names
-            arguments[name] = argument
-    return arguments
+def _declare(value: Value, port: Port, default: Constant | None) -> None:
+    """Take a port's word for a value of the main graph, whose feeds are checked against it."""
+    value.dtype, shape = port.dtype, port.shape
+    if shape is not None:
+        value.shape = tuple(dim if isinstance(dim, int) else OpenDim(dim) for dim in shape)
+    if default and not (default.dtype == port.dtype and port.admits(default.shape)):
+        raise InvalidGraph(f"the initializer {port.name!r} does not fit the input of that name")
 
 
 def _floats(data: bytes) -> tuple[float, ...]:
@@ -226,19 +230,20 @@ def _constant(node: Node) -> Constant:
     match list(node.attributes.items()):
         case [(_, Constant() as constant)]:
             return constant
-        case [(name, tuple(items))] if name[:-1] in _CONSTANT_DTYPES:
-            return Constant.of(_CONSTANT_DTYPES[name[:-1]], items)
-        case [(name, item)] if name in _CONSTANT_DTYPES:
-            return Constant.of(_CONSTANT_DTYPES[name], [item], ())
+        case [(name, value)] if name.removesuffix("s") in _CONSTANT_FORMS:
+            kind, dtype = _CONSTANT_FORMS[name.removesuffix("s")]
+            items = value if isinstance(value, tuple) else [value]
+            if all(type(item) is kind for item in items):
+                return Constant.of(dtype, items, None if items is value else ())
     raise InvalidGraph(f"{node} must have exactly one attribute, its value")
 
 
-def _in_running_order(nodes: list[Node]) -> list[Node]:
+def _in_running_order(nodes: list[Node], captures: dict[Graph, list[Value]]) -> list[Node]:
     """Sort topologically, keeping the stored order where it works."""
     unplaced, ordered = set(nodes), []
     for root in nodes:
         # A depth-first search on a stack of our own: chains are longer than Python's recursion limit.
-        path = {root: iter(root.reads())} if root in unplaced else {}
+        path = {root: iter(root.reads(captures))} if root in unplaced else {}
         while path:
             node = next(reversed(path))
             before = next((value.producer for value in path[node] if value.producer in unplaced), None)
@@ -249,5 +254,5 @@ def _in_running_order(nodes: list[Node]) -> list[Node]:
             elif before in path:
                 raise InvalidGraph(f"the graph has a cycle through {before}")
             else:
-                path[before] = iter(before.reads())
+                path[before] = iter(before.reads(captures))
     return ordered

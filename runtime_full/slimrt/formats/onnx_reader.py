@@ -8,6 +8,7 @@ from ..errors import InvalidGraph, InvalidProtobuf, NoSuchFile
 from ..graph import Model
 from ..markers import component
 from .onnx_fields import GraphProto, ModelProto
+from .onnx_functions import Functions
 from .onnx_graphs import GraphReader, Scope, read_opsets
 from .onnx_tensors import TensorReader, string_map
 from .protobuf import Message
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 def read_onnx(source: str | bytes) -> Model:
     if isinstance(source, bytes):
         return _read(source, TensorReader(None, None))
+    if os.path.isdir(source):
+        raise NoSuchFile("it is a folder; name the model file in it")
     try:
         with open(source, "rb") as file:
             data = _contents(file)
@@ -49,8 +52,8 @@ def _read(data: Any, tensors: TensorReader) -> Model:
     opsets = read_opsets(message, ModelProto.OPSET_IMPORT)
     if not opsets:
         raise InvalidGraph("it names no opset, so it may be cut off")
-    reader = GraphReader(tensors, message.messages(ModelProto.FUNCTIONS))
     body = message.message(ModelProto.GRAPH)
+    reader = GraphReader(tensors, Functions(message.messages(ModelProto.FUNCTIONS), body))
     # Before IR 4, every initializer had to be listed as an input.
     graph = reader.graph(
         body, Scope(None, opsets, 0), overridable=message.integer(ModelProto.IR_VERSION) >= 4

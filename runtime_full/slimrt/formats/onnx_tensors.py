@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from .protobuf import Message
 
+MAX_ELEMENTS = 2**48
 MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
 _LARGE = 2**16
 
@@ -35,6 +36,8 @@ class TensorReader:
         self._file = file
         self._folder = folder
         self._densified = 0
+        self._ranges: dict[tuple[str, int, int], bytes] = {}
+        self._bytes_read: dict[str, int] = {}
 
     def dense(self, tensor: Message) -> Constant:
         label = f"tensor {tensor.text(TensorProto.NAME)!r}"
@@ -49,8 +52,10 @@ class TensorReader:
                 data = self._external(string_map(tensor, TensorProto.EXTERNAL_DATA), expected, label)
             elif spans := tensor.spans(TensorProto.RAW_DATA):
                 data = self._raw(tensor, spans[-1])
+            elif spans := tensor.spans(TensorProto.FLOAT_DATA) + tensor.spans(TensorProto.DOUBLE_DATA):
+                data = b"".join([self._raw(tensor, span) for span in spans])
             else:
-                data = _typed(tensor, dtype)
+                data = _from_integers(tensor, dtype)
         if len(data) != expected:
             raise InvalidGraph(
                 f"{label} holds {len(data)} {unit}, but {dtype} of shape {shape} is {expected}"
@@ -61,6 +66,10 @@ class TensorReader:
         values = self.dense(tensor.message(SparseTensorProto.VALUES))
         indices = self.dense(tensor.message(SparseTensorProto.INDICES))
         shape = _shape(tensor.integers(SparseTensorProto.DIMS), "a sparse tensor")
+        if values.dtype == "string" or bit_width(values.dtype) < 8 or "int" not in indices.dtype:
+            raise InvalidGraph(
+                f"a sparse tensor cannot have {values.dtype} values at {indices.dtype} indices"
+            )
         size, width = prod(shape), bit_width(values.dtype) // 8
         self._densified += size * width
         if self._densified > MAX_DENSIFIED_BYTES:
@@ -96,7 +105,7 @@ class TensorReader:
             raise InvalidGraph(f"{where}, so the model must be loaded from its path and not from bytes")
         if os.path.isabs(location) or "\0" in location or not self._is_inside(self._folder, location):
             raise InvalidGraph(f"{where}, which is outside the model's folder")
-        path = os.path.join(self._folder, location)
+        path = os.path.realpath(os.path.join(self._folder, location))
         if not os.path.isfile(path):
             raise NoSuchFile(f"{where}, which is missing")
         offset, length = entries.get("offset", "0"), entries.get("length", str(expected))
@@ -104,11 +113,21 @@ class TensorReader:
             raise InvalidGraph(
                 f"{where} at offset {offset!r} with length {length!r}, but needs {expected} bytes"
             )
-        if int(offset) + expected > os.path.getsize(path):
-            raise InvalidGraph(f"{where}, which is too short for {expected} bytes at offset {offset}")
-        with open(path, "rb") as file:
-            file.seek(int(offset))
-            return file.read(expected)
+        return self._read_range(path, int(offset), expected, where)
+
+    def _read_range(self, path: str, offset: int, length: int, where: str) -> bytes:
+        """Tensors that name one range share it, and overlaps cannot multiply a file without bound."""
+        key, size = (path, offset, length), os.path.getsize(path)
+        if offset + length > size:
+            raise InvalidGraph(f"{where}, which is too short for {length} bytes at offset {offset}")
+        if key not in self._ranges:
+            self._bytes_read[path] = self._bytes_read.get(path, 0) + length
+            if self._bytes_read[path] > 2 * size:
+                raise InvalidGraph(f"{where}, where tensors overlap to more than twice the file's size")
+            with open(path, "rb") as file:
+                file.seek(offset)
+                self._ranges[key] = file.read(length)
+        return self._ranges[key]
 
     def _is_inside(self, folder: str, location: str) -> bool:
         """Links may lead where the model's own file really is: model caches keep both in a store of blobs."""
@@ -126,21 +145,19 @@ def _shape(dims: list[int], label: str) -> list[int]:
         raise InvalidGraph(f"{label} has {len(dims)} dimensions; the limit is {MAX_RANK}")
     if min(dims, default=0) < 0:
         raise InvalidGraph(f"{label} has a negative dimension in its shape {dims}")
+    if prod(filter(None, dims)) >= MAX_ELEMENTS:  # even an empty array needs strides that fit
+        raise InvalidGraph(f"{label} has the shape {dims}, beyond the limit of {MAX_ELEMENTS} elements")
     return dims
 
 
-def _typed(tensor: Message, dtype: str) -> bytes:
-    """Lay a tensor's typed field out as raw_data."""
-    if dtype in ("float32", "complex64"):
-        return tensor.joined(TensorProto.FLOAT_DATA)
-    if dtype in ("float64", "complex128"):
-        return tensor.joined(TensorProto.DOUBLE_DATA)
+def _from_integers(tensor: Message, dtype: str) -> bytes:
+    """Lay a tensor's field of integers out as raw_data."""
     fields = (TensorProto.INT32_DATA, TensorProto.INT64_DATA, TensorProto.UINT64_DATA)
     items = [item for field in fields for item in tensor.integers(field)]
     bits = bit_width(dtype)
     if bits == 6:  # the only narrow types that these fields hold unpacked
         stream = "".join(f"{item & 63:06b}" for item in reversed(items))
         return int(stream or "0", 2).to_bytes((len(stream) + 7) // 8, "little")
-    bits = max(bits, 8)
+    bits = min(max(bits, 8), 64)
     code = {8: "B", 16: "H", 32: "I", 64: "Q"}[bits]
     return struct.pack(f"<{len(items)}{code}", *[item % 2**bits for item in items])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..dtypes import from_code, onnx_name
 from ..errors import InvalidGraph
-from ..graph import Port
+from ..graph import MAX_RANK, Port
 from .onnx_fields import TensorShapeProto, TypeProto, ValueInfoProto
 
 TYPE_CHECKING = False
@@ -22,6 +22,8 @@ def read_port(info: Message) -> Port:
         port.dtype = from_code(code)
     if TypeProto.SHAPE in tensor.fields:
         port.shape = tuple(map(_dimension, tensor.message(TypeProto.SHAPE).messages(TensorShapeProto.DIM)))
+        if len(port.shape) > MAX_RANK:
+            raise InvalidGraph(f"{port.name!r} has {len(port.shape)} dimensions; the limit is {MAX_RANK}")
     return port
 
 

@@ -27,10 +27,11 @@ def _varint(data: Any, at: int, end: int) -> tuple[int, int]:
 class Message:
     """The fields in `data[span]` by number: integers for varints, slices of `data` for all the rest."""
 
-    __slots__ = ("data", "fields")
+    __slots__ = ("data", "fields", "size")
 
     def __init__(self, data: Any, span: slice) -> None:
         self.data = data
+        self.size: int = span.stop - span.start
         self.fields: dict[int, list[Any]] = {}
         fields, at, end = self.fields, span.start, span.stop
         while at < end:
@@ -76,8 +77,10 @@ class Message:
         return values
 
     def integer(self, number: int) -> int:
-        values = self.integers(number)
-        return values[-1] if values else 0
+        value = self.fields.get(number, (0,))[-1]
+        if type(value) is not int:
+            raise InvalidProtobuf(f"it is not ONNX (field {number} holds bytes in place of a number)")
+        return value
 
     def joined(self, number: int) -> bytes:
         """A repeated fixed-width field, packed or not, as one buffer."""

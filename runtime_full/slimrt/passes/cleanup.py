@@ -24,7 +24,7 @@ def remove_identity(node: Node) -> Value | None:
             return x
         case "Cast", [x] if x and x.dtype and x.dtype == node.output.dtype and x.dtype not in EXTENDED:
             return x  # casts to the narrow floats saturate, so they are left
-        case "Dropout", [x, *_] if not any(mask.users for mask in node.outputs[1:]):
+        case "Dropout", [x, *_]:
             training = node.constant(2)
             if len(node.inputs) < 3 or (training and not any(training.data)):
                 return x

@@ -2,7 +2,8 @@
 
 A rule maps a node to what replaces its outputs: a new node, a value, or a sequence of values.
 New nodes may feed each other. The driver does the rest: it walks subgraphs, infers dtypes and
-shapes, refuses results that this build cannot run, and removes what a rewrite leaves unused.
+shapes, refuses a result that lacks an output in use or that this build cannot run, and removes
+what a rewrite leaves unused.
 """
 
 from __future__ import annotations
@@ -75,6 +76,8 @@ class Rewriter:
             if isinstance(result, Node):
                 result = result.outputs
             values = [result] if isinstance(result, Value) else result
+            if any(output.users for output in node.outputs[len(values) :]):
+                continue
             created = self._new_nodes(values, node)
             if all(map(general_kernel, created)):
                 self._replace(node, values, created)

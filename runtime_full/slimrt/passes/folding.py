@@ -35,8 +35,6 @@ def fold_constants(node: Node) -> list[Value] | None:
     except Exception:
         return None  # the node may sit in a branch that is never taken
     results = [*map(NumpyArrays.settle, result if type(result) is tuple else [result])][: len(node.outputs)]
-    if len(results) < len(node.outputs):
-        return None
     released = sum(array.nbytes for value, array in arrays.items() if len(value.users) == 1)
     added = sum(it.nbytes for it in results if not _is_view(it, [*arrays.values()]))
     return [Value(to_constant(it)) for it in results] if added <= max(released, _SMALL) else None
@@ -98,7 +96,7 @@ def _affine_conv(conv: Node, scale: Tensor | None, shift: Tensor | int) -> Node 
         return None
     filters = to_array(weights.constant)
     bias = _floats(constant) if (constant := conv.constant(2)) else np.zeros(len(filters))
-    if filters.dtype.kind != "f" or np.broadcast(bias, scale, shift).shape != filters.shape[:1]:
+    if filters.dtype.kind != "f" or {1 if scale is None else scale.size, np.size(shift)} - {1, len(filters)}:
         return None
     if scale is not None:
         if len(weights.users) > 1:

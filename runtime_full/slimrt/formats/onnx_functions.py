@@ -1,0 +1,64 @@
+"""Model-local functions, and the limit on what inlining them may cost."""
+
+from __future__ import annotations
+
+from ..errors import InvalidGraph
+from .onnx_fields import AttributeProto, FunctionProto, GraphProto, NodeProto
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .protobuf import Message
+
+MAX_NESTING = 64  # subgraphs and function calls together
+MAX_EXPANSION = 2**26  # bytes, beyond the size of the model itself
+_NODE_BYTES = 256  # what a node is charged on top of its encoding, which can be ten bytes
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InvalidGraph(f"subgraphs and functions are nested deeper than the limit of {MAX_NESTING}")
+
+
+class Functions:
+    """Thirty functions that each call the next twice make a billion nodes, so calls are priced first."""
+
+    def __init__(self, functions: list[Message], graph: Message) -> None:
+        self._by_name = {
+            (it.text(FunctionProto.DOMAIN), it.text(FunctionProto.NAME), it.text(FunctionProto.OVERLOAD)): it
+            for it in functions
+        }
+        self._costs: dict[Message, int | None] = {}  # None while a function is being priced
+        self._allowance = MAX_EXPANSION + len(graph.data)
+        if functions:
+            self.charge(self._cost(graph.messages(GraphProto.NODE), 0))
+
+    def called_by(self, node: Message) -> Message | None:
+        if not self._by_name:
+            return None
+        key = node.text(NodeProto.DOMAIN), node.text(NodeProto.OP_TYPE), node.text(NodeProto.OVERLOAD)
+        return self._by_name.get(key)
+
+    def charge(self, cost: int) -> None:
+        self._allowance -= cost
+        if self._allowance < 0:
+            raise InvalidGraph(f"its functions expand to more than the limit of {MAX_EXPANSION} bytes")
+
+    def attribute_cost(self, attribute: Message, depth: int = 0) -> int:
+        """The cost of the nodes in an attribute, which is none unless it is a graph."""
+        return self._cost(attribute.message(AttributeProto.G).messages(GraphProto.NODE), depth + 1)
+
+    def _cost(self, nodes: list[Message], depth: int) -> int:
+        """Only what is inlined counts, so the main graph's own nodes are free."""
+        total = _NODE_BYTES * len(nodes) if depth else 0
+        for node in nodes:
+            check_depth(depth)
+            total += sum(self.attribute_cost(it, depth) for it in node.messages(NodeProto.ATTRIBUTE))
+            if function := self.called_by(node):
+                if function not in self._costs:
+                    self._costs[function] = None
+                    body = self._cost(function.messages(FunctionProto.NODE), depth + 1)
+                    self._costs[function] = function.size + body
+                if (cost := self._costs[function]) is None:
+                    raise InvalidGraph(f"the function {function.text(FunctionProto.NAME)!r} is recursive")
+                total += cost
+        return total
