@@ -15,7 +15,7 @@ from .errors import BuildError
 from .lock import Lock
 from .merge import merge_traces
 from .output import check_writable, publish, remove_earlier_wheels
-from .package import build_wheel
+from .package import build_wheel, package_files
 from .registry import generate_registry
 from .report import Report
 from .selection import select
@@ -36,19 +36,22 @@ class Settings:
 
 
 def build(sources: Sources, folder: Path, settings: Settings) -> Report:
-    """Leave a verified wheel in `folder`, with its registry, trace, lock file and reports, or change nothing."""
+    """Leave a verified wheel in `folder`, with its lock file, trace and reports, or change nothing."""
     check_writable(folder)
     lock = _lock_without_components(sources.locks, settings)
     with tempfile.TemporaryDirectory(prefix="slimrt-") as temporary, ThreadPoolExecutor() as background:
         scratch = Path(temporary)
-        # For comparison, the full runtime is stripped and packaged in just the same way.
-        everything = replace(lock, components=frozenset(full_catalogue()))
-        full_wheel = background.submit(build_wheel, everything, scratch / "full")
         trace, references = _collect(sources, settings, scratch)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
         lock = replace(lock, components=select(trace.components))
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
-            wheel = build_wheel(lock, scratch / "slim")
+            slim_wheel = background.submit(build_wheel, lock, package_files(lock), scratch / "slim")
+            # For comparison, the full runtime is stripped and packaged in just the same way.
+            everything = replace(lock, components=frozenset(full_catalogue()))
+            full_wheel = background.submit(
+                build_wheel, everything, package_files(everything), scratch / "full"
+            )
+            wheel = slim_wheel.result()
         with console.step("Verifying the wheel in a clean interpreter"):
             verify(wheel, lock, references, scratch)
         with console.step("Measuring"):
@@ -77,7 +80,8 @@ def build(sources: Sources, folder: Path, settings: Settings) -> Report:
 
 def _collect(sources: Sources, settings: Settings, scratch: Path) -> tuple[Trace, list[Reference]]:
     """One trace of all the sources, and what there is to verify a wheel against."""
-    traces, references = list(sources.traces), []
+    traces = list(sources.traces)
+    references: list[Reference] = []
     if sources.workloads:
         with console.step(f"Tracing {console.counted(len(sources.workloads), 'model')}"):
             traced, references = trace_workloads(sources.workloads, settings.shapes, scratch)

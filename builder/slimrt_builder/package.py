@@ -43,9 +43,8 @@ def package_files(lock: Lock) -> dict[str, str]:
     return strip({"registry": registry, "version": f"VERSION = {public_version(lock)!r}"})
 
 
-def build_wheel(lock: Lock, scratch: Path) -> Path:
-    """Build in `scratch`, which must not exist yet."""
-    sources = package_files(lock)
+def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
+    """Build from the lock's `package_files` in `scratch`, which must not exist yet."""
     # pip reinstalls a rebuilt wheel only if its version differs.
     digest = hashlib.sha256(json.dumps(sources).encode()).hexdigest()
     settings = {

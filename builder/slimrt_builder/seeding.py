@@ -9,7 +9,7 @@ MAX_ELEMENTS = 2**28
 
 
 def seeded_feed(inputs: Sequence[Any], shapes: Mapping[str, Sequence[int]]) -> dict[str, Any]:
-    """`inputs` are a session's NodeArgs. An open dimension is 1, unless `shapes` gives it or its name a size."""
+    """`inputs` are a session's NodeArgs. An open dimension is 1, unless `shapes` sizes it or its name."""
     named = {
         dim: size
         for port in inputs

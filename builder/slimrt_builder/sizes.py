@@ -1,4 +1,4 @@
-"""Measures deployments. The closure is every installed byte that inference needs, weights and CPython aside."""
+"""Measures deployments. The closure is all installed bytes for inference, weights and CPython aside."""
 
 import zipfile
 from dataclasses import dataclass

@@ -60,7 +60,8 @@ def _stage(workload: Workload, folder: Path) -> Task:
 def _refuse_what_does_not_fit(
     workloads: Sequence[Workload], outcomes: Sequence[Outcome], shapes: Mapping[str, Sequence[int]]
 ) -> None:
-    accepted, refusals = set(), {}
+    accepted: set[Path] = set()
+    refusals: dict[Path, str] = {}
     for workload, outcome in zip(workloads, outcomes):
         if outcome.error is not None:
             raise BuildError(outcome.error.replace(str(workload.model.absolute()), str(workload.model)))

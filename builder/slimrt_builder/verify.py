@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .comparing import largest_difference, same_bits
+from .console import counted
 from .distributions import has_real_onnxruntime, installed_files, with_dependencies
 from .errors import BuildError
 from .lock import Lock
@@ -25,8 +26,7 @@ class Verification:
     @property
     def summary(self) -> str:
         if self.feeds:
-            feeds = "1 feed" if self.feeds == 1 else f"{self.feeds} feeds"
-            return f"Verified: the wheel gives the full runtime's bits on {feeds}."
+            return f"Verified: the wheel gives the full runtime's bits on {counted(self.feeds, 'feed')}."
         checked = "loads the models" if self.models else "holds every component"
         return f"Checked but not replayed, as there are no inputs to run: the wheel imports and {checked}."
 

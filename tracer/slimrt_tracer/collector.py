@@ -117,7 +117,7 @@ class Collector:
 
 
 def _identify(source: str | bytes) -> tuple[str, str]:
-    """A key from the content, and a name for people. The key starts with a letter to stay text in spreadsheets."""
+    """A key from the content, and a name for people. The key's letter keeps it text in spreadsheets."""
     digest = hashlib.sha256()
     if isinstance(source, bytes):
         digest.update(source)

@@ -12,7 +12,7 @@ PUBLIC_MODULES = ("__init__", "capi.onnxruntime_pybind11_state")
 
 
 def strip(generated: Mapping[str, str]) -> dict[str, str]:
-    """The source to ship, by path within the package. `generated` replaces modules, the registry among them."""
+    """The source to ship, by path within the package. `generated` replaces modules, such as the registry."""
     sources = runtime_modules() | dict(generated)
     kept = reach(sources, [(module, "*") for module in PUBLIC_MODULES])
     return {
