@@ -18,12 +18,14 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Atanh': [(9, 29)],
         'AveragePool': [(1, 29)],
         'BatchNormalization': [(7, 13), (14, 29)],
+        'Bernoulli': [(15, 29)],
         'BitCast': [(26, 29)],
         'BitShift': [(11, 29)],
         'BitwiseAnd': [(18, 29)],
         'BitwiseNot': [(18, 29)],
         'BitwiseOr': [(18, 29)],
         'BitwiseXor': [(18, 29)],
+        'BlackmanWindow': [(17, 29)],
         'Cast': [(6, 18), (19, 23), (24, 29)],
         'CastLike': [(15, 18), (19, 23), (24, 29)],
         'Ceil': [(6, 29)],
@@ -41,6 +43,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Cosh': [(9, 29)],
         'CumProd': [(26, 29)],
         'CumSum': [(11, 29)],
+        'DFT': [(17, 19), (20, 29)],
         'DepthToSpace': [(1, 29)],
         'DequantizeLinear': [(10, 29)],
         'Det': [(11, 29)],
@@ -70,11 +73,14 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Greater': [(7, 29)],
         'GreaterOrEqual': [(12, 29)],
         'GroupNormalization': [(18, 20), (21, 29)],
+        'HammingWindow': [(17, 28), (29, 29)],
+        'HannWindow': [(17, 29)],
         'HardSigmoid': [(6, 29)],
         'HardSwish': [(14, 29)],
         'Hardmax': [(1, 12), (13, 29)],
         'Identity': [(1, 29)],
         'If': [(1, 29)],
+        'ImageDecoder': [(20, 29)],
         'InstanceNormalization': [(6, 29)],
         'IsInf': [(10, 29)],
         'IsNaN': [(9, 29)],
@@ -98,10 +104,12 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'MaxUnpool': [(9, 29)],
         'Mean': [(6, 29)],
         'MeanVarianceNormalization': [(9, 29)],
+        'MelWeightMatrix': [(17, 29)],
         'Min': [(6, 29)],
         'Mish': [(18, 29)],
         'Mod': [(10, 29)],
         'Mul': [(7, 29)],
+        'Multinomial': [(7, 29)],
         'Neg': [(6, 29)],
         'NonZero': [(9, 29)],
         'Not': [(1, 29)],
@@ -117,6 +125,10 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'QuantizeLinear': [(10, 29)],
         'RMSNormalization': [(23, 29)],
         'RNN': [(7, 29)],
+        'RandomNormal': [(1, 29)],
+        'RandomNormalLike': [(1, 29)],
+        'RandomUniform': [(1, 29)],
+        'RandomUniformLike': [(1, 29)],
         'Range': [(11, 29)],
         'Reciprocal': [(6, 29)],
         'ReduceL1': [(1, 17), (18, 29)],
@@ -129,11 +141,13 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'ReduceProd': [(1, 17), (18, 29)],
         'ReduceSum': [(1, 12), (13, 29)],
         'ReduceSumSquare': [(1, 17), (18, 29)],
+        'RegexFullMatch': [(20, 29)],
         'Relu': [(6, 29)],
         'Reshape': [(5, 29)],
         'Resize': [(10, 10), (11, 29)],
         'ReverseSequence': [(10, 29)],
         'Round': [(11, 29)],
+        'STFT': [(17, 29)],
         'Scan': [(8, 8), (9, 29)],
         'Scatter': [(9, 10)],
         'ScatterElements': [(11, 29)],
@@ -162,6 +176,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'SplitToSequence': [(11, 29)],
         'Sqrt': [(6, 29)],
         'Squeeze': [(1, 12), (13, 29)],
+        'StringConcat': [(20, 29)],
+        'StringNormalizer': [(10, 29)],
+        'StringSplit': [(20, 29)],
         'Sub': [(7, 29)],
         'Sum': [(6, 29)],
         'SwiGLU': [(28, 29)],
@@ -169,6 +186,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Tan': [(7, 29)],
         'Tanh': [(6, 29)],
         'TensorScatter': [(24, 29)],
+        'TfIdfVectorizer': [(9, 29)],
         'ThresholdedRelu': [(10, 29)],
         'Tile': [(6, 29)],
         'TopK': [(1, 9), (10, 29)],
@@ -180,12 +198,36 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Where': [(9, 29)],
         'Xor': [(7, 29)],
     },
+    'ai.onnx.ml': {
+        'ArrayFeatureExtractor': [(1, 5)],
+        'Binarizer': [(1, 5)],
+        'CastMap': [(1, 5)],
+        'CategoryMapper': [(1, 5)],
+        'DictVectorizer': [(1, 5)],
+        'FeatureVectorizer': [(1, 5)],
+        'Imputer': [(1, 5)],
+        'LabelEncoder': [(1, 1), (2, 5)],
+        'LinearClassifier': [(1, 5)],
+        'LinearRegressor': [(1, 5)],
+        'Normalizer': [(1, 5)],
+        'OneHotEncoder': [(1, 5)],
+        'SVMClassifier': [(1, 5)],
+        'SVMRegressor': [(1, 5)],
+        'Scaler': [(1, 5)],
+        'TreeEnsemble': [(5, 5)],
+        'TreeEnsembleClassifier': [(1, 5)],
+        'TreeEnsembleRegressor': [(1, 5)],
+        'ZipMap': [(1, 5)],
+    },
     'com.microsoft': {
+        'CDist': [(1, 1)],
         'DequantizeLinear': [(1, 1)],
         'DynamicQuantizeMatMul': [(1, 1)],
         'MatMulIntegerToFloat': [(1, 1)],
+        'MurmurHash3': [(1, 1)],
         'QGemm': [(1, 1)],
         'QuantizeLinear': [(1, 1)],
+        'Tokenizer': [(1, 1)],
     },
 }
 
@@ -564,6 +606,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/LogCumSumExp/29':
         from .kernels.cumulative import log_cum_sum_exp as kernels_cumulative_log_cum_sum_exp
         return kernels_cumulative_log_cum_sum_exp
+    if component == 'kernel/com.microsoft/CDist/1':
+        from .kernels.distances import cdist as kernels_distances_cdist
+        return kernels_distances_cdist
     if component == 'kernel/ai.onnx/Dropout/10':
         from .kernels.dropout import dropout_inference as kernels_dropout_dropout_inference
         return kernels_dropout_dropout_inference
@@ -600,6 +645,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Gelu/20':
         from .kernels.gelu import gelu as kernels_gelu_gelu
         return kernels_gelu_gelu
+    if component == 'kernel/com.microsoft/MurmurHash3/1':
+        from .kernels.hashing import murmur_hash3 as kernels_hashing_murmur_hash3
+        return kernels_hashing_murmur_hash3
+    if component == 'kernel/ai.onnx/ImageDecoder/20':
+        from .kernels.images import image_decoder as kernels_images_image_decoder
+        return kernels_images_image_decoder
     if component == 'kernel/ai.onnx/MatMulInteger/10':
         from .kernels.integer_matmul import matmul_integer as kernels_integer_matmul_matmul_integer
         return kernels_integer_matmul_matmul_integer
@@ -627,6 +678,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/MatMul/1':
         from .kernels.linear_algebra import matmul as kernels_linear_algebra_matmul
         return kernels_linear_algebra_matmul
+    if component == 'kernel/ai.onnx.ml/LinearClassifier/1':
+        from .kernels.linear_models import LinearClassifier as kernels_linear_models_LinearClassifier
+        return kernels_linear_models_LinearClassifier
+    if component == 'kernel/ai.onnx.ml/LinearRegressor/1':
+        from .kernels.linear_models import LinearRegressor as kernels_linear_models_LinearRegressor
+        return kernels_linear_models_LinearRegressor
     if component == 'kernel/ai.onnx/And/7':
         from .kernels.logic import and_ as kernels_logic_and_
         return kernels_logic_and_
@@ -678,6 +735,45 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Xor/7':
         from .kernels.logic import xor as kernels_logic_xor
         return kernels_logic_xor
+    if component == 'kernel/ai.onnx.ml/CastMap/1':
+        from .kernels.maps import cast_map as kernels_maps_cast_map
+        return kernels_maps_cast_map
+    if component == 'kernel/ai.onnx.ml/DictVectorizer/1':
+        from .kernels.maps import dict_vectorizer as kernels_maps_dict_vectorizer
+        return kernels_maps_dict_vectorizer
+    if component == 'kernel/ai.onnx.ml/ZipMap/1':
+        from .kernels.maps import zip_map as kernels_maps_zip_map
+        return kernels_maps_zip_map
+    if component == 'kernel/ai.onnx.ml/CategoryMapper/1':
+        from .kernels.ml_encoders import CategoryMapper as kernels_ml_encoders_CategoryMapper
+        return kernels_ml_encoders_CategoryMapper
+    if component == 'kernel/ai.onnx.ml/LabelEncoder/1':
+        from .kernels.ml_encoders import LabelEncoderByPosition as kernels_ml_encoders_LabelEncoderByPosition
+        return kernels_ml_encoders_LabelEncoderByPosition
+    if component == 'kernel/ai.onnx.ml/LabelEncoder/2':
+        from .kernels.ml_encoders import LabelEncoder as kernels_ml_encoders_LabelEncoder
+        return kernels_ml_encoders_LabelEncoder
+    if component == 'kernel/ai.onnx.ml/OneHotEncoder/1':
+        from .kernels.ml_encoders import OneHotEncoder as kernels_ml_encoders_OneHotEncoder
+        return kernels_ml_encoders_OneHotEncoder
+    if component == 'kernel/ai.onnx.ml/ArrayFeatureExtractor/1':
+        from .kernels.ml_features import array_feature_extractor as kernels_ml_features_array_feature_extractor
+        return kernels_ml_features_array_feature_extractor
+    if component == 'kernel/ai.onnx.ml/Binarizer/1':
+        from .kernels.ml_features import binarizer as kernels_ml_features_binarizer
+        return kernels_ml_features_binarizer
+    if component == 'kernel/ai.onnx.ml/FeatureVectorizer/1':
+        from .kernels.ml_features import feature_vectorizer as kernels_ml_features_feature_vectorizer
+        return kernels_ml_features_feature_vectorizer
+    if component == 'kernel/ai.onnx.ml/Imputer/1':
+        from .kernels.ml_features import Imputer as kernels_ml_features_Imputer
+        return kernels_ml_features_Imputer
+    if component == 'kernel/ai.onnx.ml/Normalizer/1':
+        from .kernels.ml_features import normalizer as kernels_ml_features_normalizer
+        return kernels_ml_features_normalizer
+    if component == 'kernel/ai.onnx.ml/Scaler/1':
+        from .kernels.ml_features import Scaler as kernels_ml_features_Scaler
+        return kernels_ml_features_Scaler
     if component == 'kernel/ai.onnx/BatchNormalization/14':
         from .kernels.normalization import batch_normalization as kernels_normalization_batch_normalization
         return kernels_normalization_batch_normalization
@@ -840,6 +936,24 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Upsample/9':
         from .kernels.resize import upsample as kernels_resize_upsample
         return kernels_resize_upsample
+    if component == 'kernel/ai.onnx/Bernoulli/15':
+        from .kernels.sampling import Bernoulli as kernels_sampling_Bernoulli
+        return kernels_sampling_Bernoulli
+    if component == 'kernel/ai.onnx/Multinomial/7':
+        from .kernels.sampling import Multinomial as kernels_sampling_Multinomial
+        return kernels_sampling_Multinomial
+    if component == 'kernel/ai.onnx/RandomNormal/1':
+        from .kernels.sampling import RandomNormal as kernels_sampling_RandomNormal
+        return kernels_sampling_RandomNormal
+    if component == 'kernel/ai.onnx/RandomNormalLike/1':
+        from .kernels.sampling import RandomNormalLike as kernels_sampling_RandomNormalLike
+        return kernels_sampling_RandomNormalLike
+    if component == 'kernel/ai.onnx/RandomUniform/1':
+        from .kernels.sampling import RandomUniform as kernels_sampling_RandomUniform
+        return kernels_sampling_RandomUniform
+    if component == 'kernel/ai.onnx/RandomUniformLike/1':
+        from .kernels.sampling import RandomUniformLike as kernels_sampling_RandomUniformLike
+        return kernels_sampling_RandomUniformLike
     if component == 'kernel/ai.onnx/Scatter/9':
         from .kernels.scatter import scatter as kernels_scatter_scatter
         return kernels_scatter_scatter
@@ -972,12 +1086,69 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Softmax/13':
         from .kernels.softmax import softmax as kernels_softmax_softmax
         return kernels_softmax_softmax
+    if component == 'kernel/ai.onnx/BlackmanWindow/17':
+        from .kernels.spectra import blackman_window as kernels_spectra_blackman_window
+        return kernels_spectra_blackman_window
+    if component == 'kernel/ai.onnx/DFT/17':
+        from .kernels.spectra import dft_axis_attribute as kernels_spectra_dft_axis_attribute
+        return kernels_spectra_dft_axis_attribute
+    if component == 'kernel/ai.onnx/DFT/20':
+        from .kernels.spectra import dft as kernels_spectra_dft
+        return kernels_spectra_dft
+    if component == 'kernel/ai.onnx/HammingWindow/17':
+        from .kernels.spectra import hamming_window_fixed as kernels_spectra_hamming_window_fixed
+        return kernels_spectra_hamming_window_fixed
+    if component == 'kernel/ai.onnx/HammingWindow/29':
+        from .kernels.spectra import hamming_window as kernels_spectra_hamming_window
+        return kernels_spectra_hamming_window
+    if component == 'kernel/ai.onnx/HannWindow/17':
+        from .kernels.spectra import hann_window as kernels_spectra_hann_window
+        return kernels_spectra_hann_window
+    if component == 'kernel/ai.onnx/MelWeightMatrix/17':
+        from .kernels.spectra import mel_weight_matrix as kernels_spectra_mel_weight_matrix
+        return kernels_spectra_mel_weight_matrix
+    if component == 'kernel/ai.onnx/STFT/17':
+        from .kernels.spectra import stft as kernels_spectra_stft
+        return kernels_spectra_stft
+    if component == 'kernel/ai.onnx/RegexFullMatch/20':
+        from .kernels.strings import RegexFullMatch as kernels_strings_RegexFullMatch
+        return kernels_strings_RegexFullMatch
+    if component == 'kernel/ai.onnx/StringConcat/20':
+        from .kernels.strings import string_concat as kernels_strings_string_concat
+        return kernels_strings_string_concat
+    if component == 'kernel/ai.onnx/StringNormalizer/10':
+        from .kernels.strings import StringNormalizer as kernels_strings_StringNormalizer
+        return kernels_strings_StringNormalizer
+    if component == 'kernel/ai.onnx/StringSplit/20':
+        from .kernels.strings import string_split as kernels_strings_string_split
+        return kernels_strings_string_split
+    if component == 'kernel/ai.onnx.ml/SVMClassifier/1':
+        from .kernels.svm import SVMClassifier as kernels_svm_SVMClassifier
+        return kernels_svm_SVMClassifier
+    if component == 'kernel/ai.onnx.ml/SVMRegressor/1':
+        from .kernels.svm import SVMRegressor as kernels_svm_SVMRegressor
+        return kernels_svm_SVMRegressor
+    if component == 'kernel/ai.onnx/TfIdfVectorizer/9':
+        from .kernels.text import TfIdfVectorizer as kernels_text_TfIdfVectorizer
+        return kernels_text_TfIdfVectorizer
+    if component == 'kernel/com.microsoft/Tokenizer/1':
+        from .kernels.text import Tokenizer as kernels_text_Tokenizer
+        return kernels_text_Tokenizer
     if component == 'kernel/ai.onnx/Col2Im/18':
         from .kernels.transposed_convolution import col2im as kernels_transposed_convolution_col2im
         return kernels_transposed_convolution_col2im
     if component == 'kernel/ai.onnx/ConvTranspose/1':
         from .kernels.transposed_convolution import conv_transpose as kernels_transposed_convolution_conv_transpose
         return kernels_transposed_convolution_conv_transpose
+    if component == 'kernel/ai.onnx.ml/TreeEnsemble/5':
+        from .kernels.tree_ensembles import TreeEnsemble as kernels_tree_ensembles_TreeEnsemble
+        return kernels_tree_ensembles_TreeEnsemble
+    if component == 'kernel/ai.onnx.ml/TreeEnsembleClassifier/1':
+        from .kernels.tree_ensembles import TreeEnsembleClassifier as kernels_tree_ensembles_TreeEnsembleClassifier
+        return kernels_tree_ensembles_TreeEnsembleClassifier
+    if component == 'kernel/ai.onnx.ml/TreeEnsembleRegressor/1':
+        from .kernels.tree_ensembles import TreeEnsembleRegressor as kernels_tree_ensembles_TreeEnsembleRegressor
+        return kernels_tree_ensembles_TreeEnsembleRegressor
     if component == 'kernel/ai.onnx/Acos/7':
         from .kernels.trigonometry import acos as kernels_trigonometry_acos
         return kernels_trigonometry_acos

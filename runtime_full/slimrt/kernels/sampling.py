@@ -1,0 +1,109 @@
+"""Random ops.
+
+With no `seed` they draw from numpy's global generator, so `np.random.seed` makes a run repeatable.
+With one, each node has a stream of its own, which starts anew in each session and goes on from run to run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Tensor, numpy_dtype
+from ..markers import op
+
+
+def _generator(seed: float | None) -> Any:
+    return np.random if seed is None else np.random.RandomState(int(seed) % 2**32)
+
+
+def _typed(draws: Tensor, dtype: int | None, like: Tensor) -> Tensor:
+    return np.asarray(draws).astype(like.dtype if dtype is None else numpy_dtype(dtype))
+
+
+@op("RandomNormalLike", since=1)
+class RandomNormalLike:
+    def __init__(
+        self, *, mean: float = 0.0, scale: float = 1.0, dtype: int | None = None, seed: float | None = None
+    ) -> None:
+        self._random, self._mean, self._scale, self._dtype = _generator(seed), mean, scale, dtype
+
+    def __call__(self, x: Tensor, /) -> Tensor:
+        return _typed(self._random.normal(self._mean, self._scale, x.shape), self._dtype, x)
+
+
+@op("RandomUniformLike", since=1)
+class RandomUniformLike:
+    def __init__(
+        self, *, low: float = 0.0, high: float = 1.0, dtype: int | None = None, seed: float | None = None
+    ) -> None:
+        self._random, self._low, self._high, self._dtype = _generator(seed), low, high, dtype
+
+    def __call__(self, x: Tensor, /) -> Tensor:
+        draws = _typed(self._random.uniform(self._low, self._high, x.shape), self._dtype, x)
+        # Rounding to a narrower type can reach `high`, which the range leaves out.
+        draws[draws == self._high] = self._low
+        return draws
+
+
+@op("RandomNormal", since=1)
+class RandomNormal:
+    def __init__(
+        self,
+        *,
+        shape: Sequence[int],
+        mean: float = 0.0,
+        scale: float = 1.0,
+        dtype: int = 1,
+        seed: float | None = None,
+    ) -> None:
+        self._draw = RandomNormalLike(mean=mean, scale=scale, dtype=dtype, seed=seed)
+        self._like = np.broadcast_to(0, shape)
+
+    def __call__(self) -> Tensor:
+        return self._draw(self._like)
+
+
+@op("RandomUniform", since=1)
+class RandomUniform:
+    def __init__(
+        self,
+        *,
+        shape: Sequence[int],
+        low: float = 0.0,
+        high: float = 1.0,
+        dtype: int = 1,
+        seed: float | None = None,
+    ) -> None:
+        self._draw = RandomUniformLike(low=low, high=high, dtype=dtype, seed=seed)
+        self._like = np.broadcast_to(0, shape)
+
+    def __call__(self) -> Tensor:
+        return self._draw(self._like)
+
+
+@op("Bernoulli", since=15)
+class Bernoulli:
+    def __init__(self, *, dtype: int | None = None, seed: float | None = None) -> None:
+        self._random, self._dtype = _generator(seed), dtype
+
+    def __call__(self, chances: Tensor, /) -> Tensor:
+        ones = self._random.random_sample(chances.shape) < chances.astype(np.float64)
+        return _typed(ones, self._dtype, chances)
+
+
+@op("Multinomial", since=7)
+class Multinomial:
+    def __init__(self, *, sample_size: int = 1, dtype: int = 6, seed: float | None = None) -> None:
+        self._random, self._samples, self._dtype = _generator(seed), sample_size, numpy_dtype(dtype)
+
+    def __call__(self, logits: Tensor, /) -> Tensor:
+        if logits.ndim != 2:
+            raise ValueError(f"the input must have shape [batch, classes], not {list(logits.shape)}")
+        logits = logits.astype(np.float64)
+        totals = np.exp(logits - logits.max(1, keepdims=True)).cumsum(1)
+        draws = self._random.random_sample((len(logits), self._samples)) * totals[:, -1:]
+        classes = [row[:-1].searchsorted(points, "right") for row, points in zip(totals, draws)]
+        return np.array(classes, self._dtype).reshape(draws.shape)
