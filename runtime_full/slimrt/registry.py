@@ -9,6 +9,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Acos': [(7, 29)],
         'Acosh': [(9, 29)],
         'Add': [(7, 29)],
+        'AffineGrid': [(20, 29)],
         'And': [(7, 29)],
         'ArgMax': [(1, 29)],
         'ArgMin': [(1, 29)],
@@ -44,6 +45,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'CumProd': [(26, 29)],
         'CumSum': [(11, 29)],
         'DFT': [(17, 19), (20, 29)],
+        'DeformConv': [(19, 29)],
         'DepthToSpace': [(1, 29)],
         'DequantizeLinear': [(10, 29)],
         'Det': [(11, 29)],
@@ -72,6 +74,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'GlobalMaxPool': [(1, 29)],
         'Greater': [(7, 29)],
         'GreaterOrEqual': [(12, 29)],
+        'GridSample': [(16, 19), (20, 29)],
         'GroupNormalization': [(18, 20), (21, 29)],
         'HammingWindow': [(17, 28), (29, 29)],
         'HannWindow': [(17, 29)],
@@ -101,6 +104,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'MatMulInteger': [(10, 29)],
         'Max': [(6, 29)],
         'MaxPool': [(1, 29)],
+        'MaxRoiPool': [(1, 29)],
         'MaxUnpool': [(9, 29)],
         'Mean': [(6, 29)],
         'MeanVarianceNormalization': [(9, 29)],
@@ -111,6 +115,8 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Mul': [(7, 29)],
         'Multinomial': [(7, 29)],
         'Neg': [(6, 29)],
+        'NegativeLogLikelihoodLoss': [(12, 29)],
+        'NonMaxSuppression': [(10, 29)],
         'NonZero': [(9, 29)],
         'Not': [(1, 29)],
         'OneHot': [(9, 29)],
@@ -146,6 +152,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Reshape': [(5, 29)],
         'Resize': [(10, 10), (11, 29)],
         'ReverseSequence': [(10, 29)],
+        'RoiAlign': [(10, 15), (16, 29)],
         'Round': [(11, 29)],
         'STFT': [(17, 29)],
         'Scan': [(8, 8), (9, 29)],
@@ -169,6 +176,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Size': [(1, 29)],
         'Slice': [(1, 9), (10, 29)],
         'Softmax': [(1, 12), (13, 29)],
+        'SoftmaxCrossEntropyLoss': [(12, 29)],
         'Softplus': [(1, 29)],
         'Softsign': [(1, 29)],
         'SpaceToDepth': [(1, 29)],
@@ -606,6 +614,18 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/LogCumSumExp/29':
         from .kernels.cumulative import log_cum_sum_exp as kernels_cumulative_log_cum_sum_exp
         return kernels_cumulative_log_cum_sum_exp
+    if component == 'kernel/ai.onnx/MaxRoiPool/1':
+        from .kernels.detection import max_roi_pool as kernels_detection_max_roi_pool
+        return kernels_detection_max_roi_pool
+    if component == 'kernel/ai.onnx/NonMaxSuppression/10':
+        from .kernels.detection import non_max_suppression as kernels_detection_non_max_suppression
+        return kernels_detection_non_max_suppression
+    if component == 'kernel/ai.onnx/RoiAlign/10':
+        from .kernels.detection import roi_align_unshifted as kernels_detection_roi_align_unshifted
+        return kernels_detection_roi_align_unshifted
+    if component == 'kernel/ai.onnx/RoiAlign/16':
+        from .kernels.detection import roi_align as kernels_detection_roi_align
+        return kernels_detection_roi_align
     if component == 'kernel/com.microsoft/CDist/1':
         from .kernels.distances import cdist as kernels_distances_cdist
         return kernels_distances_cdist
@@ -735,6 +755,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Xor/7':
         from .kernels.logic import xor as kernels_logic_xor
         return kernels_logic_xor
+    if component == 'kernel/ai.onnx/NegativeLogLikelihoodLoss/12':
+        from .kernels.losses import negative_log_likelihood_loss as kernels_losses_negative_log_likelihood_loss
+        return kernels_losses_negative_log_likelihood_loss
+    if component == 'kernel/ai.onnx/SoftmaxCrossEntropyLoss/12':
+        from .kernels.losses import softmax_cross_entropy_loss as kernels_losses_softmax_cross_entropy_loss
+        return kernels_losses_softmax_cross_entropy_loss
     if component == 'kernel/ai.onnx.ml/CastMap/1':
         from .kernels.maps import cast_map as kernels_maps_cast_map
         return kernels_maps_cast_map
@@ -1182,6 +1208,18 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Tan/7':
         from .kernels.trigonometry import tan as kernels_trigonometry_tan
         return kernels_trigonometry_tan
+    if component == 'kernel/ai.onnx/AffineGrid/20':
+        from .kernels.warping import affine_grid as kernels_warping_affine_grid
+        return kernels_warping_affine_grid
+    if component == 'kernel/ai.onnx/DeformConv/19':
+        from .kernels.warping import deform_conv as kernels_warping_deform_conv
+        return kernels_warping_deform_conv
+    if component == 'kernel/ai.onnx/GridSample/16':
+        from .kernels.warping import grid_sample_planar as kernels_warping_grid_sample_planar
+        return kernels_warping_grid_sample_planar
+    if component == 'kernel/ai.onnx/GridSample/20':
+        from .kernels.warping import grid_sample as kernels_warping_grid_sample
+        return kernels_warping_grid_sample
     if component == 'pass/remove_dead_code':
         from .passes.cleanup import remove_dead_code as passes_cleanup_remove_dead_code
         return passes_cleanup_remove_dead_code

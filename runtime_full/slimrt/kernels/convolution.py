@@ -1,17 +1,23 @@
-"""Convolution, as matrix products over tiles that fit in the cache."""
+"""Convolution.
+
+Shapes are always ONNX's (N, C, ...), but memory is in the order that suits each algorithm. A depthwise
+result has its channels last; numpy's elementwise functions keep that order and so does a pointwise
+convolution, so a MobileNet-like network is transposed once and not at every layer.
+"""
 
 from __future__ import annotations
 
-from math import prod
+from math import gcd, prod
+from operator import mul
 
 import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
 from .precision import narrow, widen
-from .windows import Ints, Window, cached_window
+from .windows import Ints, Window, cached_window, overlapping_view, tiles
 
-TILE = 1 << 18  # elements of scratch space
+_RUN = 1024  # the elements that one of numpy's inner loops needs to pay for its set-up
 
 
 @op("Conv", since=1)
@@ -32,35 +38,88 @@ def conv(
     window = cached_window(x.shape[2:], w.shape[2:], strides, dilations, pads, auto_pad)
     if x.shape[1] != w.shape[1] * group or len(w) % group or kernel_shape not in ((), window.kernel):
         raise misfit(x, w, group, kernel_shape)
-    y = _unfolded(widen(x), widen(w), window, group)
-    return narrow(add_bias(y, b), x)
+    image, filters = widen(x), widen(w)
+    if b is not None:
+        b = widen(b).reshape(len(w))
+    if group == len(w) == x.shape[1] >= 8 and x.size and all(window.counts):
+        y = _depthwise(image, filters, b, window)
+    elif window.pointwise and group == 1 and image.strides[1] == image.itemsize:
+        y = _pointwise(image, filters, b)
+    else:
+        y = _unfolded(image, filters, b, window, group)
+    return narrow(y, x)
 
 
 def misfit(x: Tensor, w: Tensor, group: int, kernel_shape: Ints) -> ValueError:
     return ValueError(f"weights {w.shape} do not fit input {x.shape} with {group=} and {kernel_shape=}")
 
 
-def add_bias(y: Tensor, bias: Tensor | None) -> Tensor:
-    """Add one number to each channel, in place."""
-    if bias is not None:
-        y += widen(bias).reshape(y.shape[1:2] + (1,) * (y.ndim - 2))
-    return y
+def _channels_last(x: Tensor) -> Tensor:
+    return x.transpose(0, *range(2, x.ndim), 1)
 
 
-def _unfolded(x: Tensor, w: Tensor, window: Window, group: int) -> Tensor:
-    """Copy each patch into a column, a tile at a time, and multiply the filters by those columns."""
-    patches = window.patches(window.pad(x))
-    rank, depth = x.ndim - 2, prod(w.shape[1:])
+def _finish_pixels(y: Tensor, bias: Tensor | None) -> Tensor:
+    """Add the bias to a contiguous (N, ..., C), many pixels to an inner loop, and view it as (N, C, ...)."""
+    if bias is not None and y.size:
+        run = gcd(y.size // len(bias), 64)
+        rows = y.reshape(-1, run * len(bias))
+        rows += bias[None].repeat(run, 0).ravel()
+    return y.transpose(0, -1, *range(1, y.ndim - 1))
+
+
+def _pointwise(x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
+    """A 1x1 kernel on an image whose channels are last: all its pixels are the rows of one product."""
+    pixels = np.ascontiguousarray(_channels_last(x))
+    leading = pixels.shape[:-1]
+    y = pixels.reshape(prod(leading), x.shape[1]) @ w.reshape(w.shape[:2]).T
+    return _finish_pixels(y.reshape(*leading, len(w)), bias)
+
+
+def _depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window) -> Tensor:
+    """One filter for each channel. BLAS has nothing to reuse here, so einsum reads the image in place.
+
+    With channels last and a stride of 1, a run of neighbouring pixels is one long vector for each tap.
+    """
+    batch, channels = x.shape[:2]
+    pixels = np.zeros((batch, *window.padded, channels), x.dtype)
+    _finish_pixels(pixels, None)[window.image] = x
+    *counts, width = window.counts
+    *strides, stride = window.strides
+    # With few channels, computing every other column in vain beats inner loops of one pixel.
+    spare = 2 if stride == 2 and channels <= 64 else 1
+    width, stride = (width - 1) * spare + 1, stride // spare
+    run = 1
+    while stride == 1 and run < width and (width % run or run * channels < _RUN):
+        run += 1
+    steps = pixels.strides[1:-1] * 2
+    patches = overlapping_view(
+        pixels,
+        (batch, *counts, width // run, *window.kernel, run * channels),
+        (pixels.strides[0], *map(mul, (*strides, stride * run, *window.dilations), steps), x.itemsize),
+    )
+    filters = w.reshape(channels, 1, -1).T.repeat(run, 1).reshape(*window.kernel, -1)
+    taps = "ijklmnop"[: len(window.kernel)]
+    y = np.einsum(f"...{taps}c,{taps}c->...c", patches, filters).reshape(batch, *counts, width, channels)
+    return _finish_pixels(np.ascontiguousarray(y[..., ::spare, :]), bias)
+
+
+def _unfolded(x: Tensor, w: Tensor, bias: Tensor | None, window: Window, group: int) -> Tensor:
+    """Copy each patch into a column, a tile at a time, and multiply the filters by those columns.
+
+    The batch lies inside the channels, so that small images share one product.
+    """
+    places, depth = (len(x), *window.counts), prod(w.shape[1:])
     filters = w.reshape(group, len(w) // group, depth)
-    y = np.empty((len(x), len(w), *window.counts), x.dtype)
-    if not y.size:
-        return y
-    height, width = window.counts[0], prod(window.counts[1:])
-    flat = y.reshape(len(x), group, -1, height * width)
-    rows = max(1, max(TILE // max(1, group * depth), 256) // width)
-    for image, out in zip(patches, flat):
-        for top in range(0, height, rows):
-            tile = out[..., top * width : (top + rows) * width]
-            columns = np.ascontiguousarray(image[(slice(None),) * (rank + 1) + (slice(top, top + rows),)])
-            np.matmul(filters, columns.reshape(group, depth, tile.shape[2]), out=tile)
-    return y
+    y = np.empty((*filters.shape[:2], prod(places)), x.dtype)
+    patches = window.patches(window.pad(x))
+    start = 0
+    for tile in tiles(places, group * depth):
+        columns = patches[tile]
+        end = start + prod(columns.shape[x.ndim - 1 :])
+        if not window.pointwise:
+            columns = np.ascontiguousarray(columns)
+        out = np.matmul(filters, columns.reshape(group, depth, end - start), out=y[..., start:end])
+        if bias is not None:
+            out += bias.reshape(group, -1, 1)
+        start = end
+    return y.reshape(len(w), *places).swapaxes(0, 1)

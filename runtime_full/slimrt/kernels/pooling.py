@@ -10,11 +10,12 @@ import numpy as np
 from ..arrays import Tensor
 from ..markers import op
 from .precision import narrow, widen
-from .windows import Ints, Window, cached_window, per_axis
+from .windows import Index, Ints, Window, cached_window, per_axis
 
 
 def _pool(combine: np.ufunc, x: Tensor, window: Window, fill: float = 0) -> Tensor:
-    x = window.pad(x, fill)
+    if window.padded != window.sizes:
+        x = window.pad(x, fill)
     for axis, (taps, stride, dilation, count) in enumerate(
         zip(window.kernel, window.strides, window.dilations, window.counts), 2
     ):
@@ -59,12 +60,12 @@ def max_pool(
 def _locate(maxima: Tensor, x: Tensor, window: Window, storage_order: int) -> Tensor:
     """The flat index in `x` of the first cell in each window that holds the maximum."""
     area = prod(window.sizes)
-    cells = np.arange(area, dtype=np.int64).reshape((1, 1, *window.sizes), order="CF"[storage_order])
+    cells = np.arange(area).reshape((1, 1, *window.sizes), order="F" if storage_order else "C")
     values, places = window.patches(window.pad(x)), window.patches(window.pad(cells, -1))
     found = np.zeros(maxima.shape, np.int64)
-    for tap in reversed([*np.ndindex(window.kernel)]):
-        value, place = (each[(slice(None), slice(None), *tap)] for each in (values, places))
-        np.copyto(found, place, where=((value == maxima) | (value != value)) & (place >= 0))
+    for tap in reversed(window.taps()):
+        hits = (values[tap] == maxima.swapaxes(0, 1)) | (values[tap] != values[tap])
+        np.copyto(found.swapaxes(0, 1), places[tap], where=hits & (places[tap] >= 0))
     return found + area * np.arange(prod(x.shape[:2])).reshape(x.shape[:2] + (1,) * (x.ndim - 2))
 
 
@@ -89,8 +90,8 @@ def average_pool(
 def _cells_counted(window: Window, include_pad: int) -> Tensor:
     """Each window's divisor. What `ceil_mode` lets hang over the padding never counts."""
     counted = np.zeros((1, 1, *window.padded), np.float32)
-    declared = map(slice, map(sum, zip(window.before, window.sizes, window.after)))
-    counted[(..., *declared) if include_pad else window.image] = 1
+    declared: Index = (..., *map(slice, map(sum, zip(window.before, window.sizes, window.after))))
+    counted[declared if include_pad else window.image] = 1
     whole = Window(window.padded, window.kernel, window.strides, window.dilations, ())
     return _pool(np.add, counted, whole).clip(1)
 

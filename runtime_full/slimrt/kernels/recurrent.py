@@ -5,7 +5,7 @@ Inside the loop the batch is the last axis, which makes every gate a contiguous 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     Activation = Callable[[Tensor], Tensor]
     # From one step's projected input and the states to the new states, the hidden one first.
-    Cell = Callable[..., Sequence[Tensor]]
+    Cell = Callable[..., Any]
 
 Floats = tuple[float, ...]
 
@@ -122,7 +122,7 @@ def _recur(
         for step in range(steps)[:: -1 if backward else 1]:
             updated = cell(projected[step], *states)
             hidden[step] = updated[0]
-            if step >= shortest:
+            if lengths is not None and step >= shortest:
                 # Rows that have ended keep their state, so going backwards each starts at its own end.
                 hidden[step][:, step >= lengths] = 0
                 updated = np.where(step < lengths, updated, states)

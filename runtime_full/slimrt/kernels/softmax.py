@@ -43,7 +43,11 @@ def softmax_flat(x: Tensor, /, *, axis: int = 1) -> Tensor:
 @op("LogSoftmax", since=13)
 def log_softmax(x: Tensor, /, *, axis: int = -1) -> Tensor:
     logits = _below_peak(x, axis)
-    logits -= np.log(np.exp(logits).sum(axis, keepdims=True))
+    # The peak's term, exactly 1, stays out of the sum, where it would swallow much smaller ones.
+    peaks = logits == 0
+    rest = (np.exp(logits) - peaks).sum(axis, keepdims=True)
+    rest += peaks.sum(axis, keepdims=True) - 1
+    logits -= np.log1p(rest)
     return narrow(logits, x)
 
 

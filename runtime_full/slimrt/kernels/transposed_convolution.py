@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
-from .convolution import TILE, add_bias, misfit
+from .convolution import misfit
 from .precision import narrow, widen
-from .windows import Ints, Window, cached_window, pads_to_same, per_axis, split_padding
+from .windows import Ints, Window, cached_window, pads_to_same, per_axis, split_padding, tiles
 
 
 @op("ConvTranspose", since=1)
@@ -38,7 +38,7 @@ def conv_transpose(
     output_shape = per_axis("output_shape", output_shape[-rank:], rank, 0)
     pads = per_axis("pads", () if auto_pad == "VALID" else pads, 2 * rank, 0)
     reach = tuple((n - 1) * s + (k - 1) * d + 1 for n, s, k, d in zip(sizes, strides, kernel, dilations))
-    room, kept = [], []
+    room, kept = [], [slice(None)] * 2
     for axis, size in enumerate(reach):
         full, before, after = size + output_padding[axis], pads[axis], pads[rank + axis]
         if output_shape[axis] or pads_to_same(auto_pad):
@@ -51,23 +51,27 @@ def conv_transpose(
         kept.append(slice(before, full - after))
     y = np.zeros((len(x), w.shape[1] * group, *room), widen(w[:0]).dtype)
     if x.size:
-        _spread(widen(x), widen(w), cached_window(reach, kernel, strides, dilations, ()).patches(y), group)
-    return narrow(add_bias(np.ascontiguousarray(y[(..., *kept)]), b), x)
+        window = cached_window(reach, kernel, strides, dilations, ())
+        _spread(widen(x), widen(w), window, y, group)
+    y = y[tuple(kept)]
+    return narrow(y if b is None else y + widen(b).reshape(y.shape[1:2] + (1,) * rank), x)
 
 
-def _spread(x: Tensor, w: Tensor, patches: Tensor, group: int) -> None:
-    """Add each input cell's multiple of the filters to its patch of the output, some rows at a time."""
-    kernel, depth = w.shape[2:], len(w) // group
+def _spread(x: Tensor, w: Tensor, window: Window, y: Tensor, group: int) -> None:
+    """Add each input cell's multiple of the filters to its patch of `y`, a tile at a time."""
+    depth, patches = len(w) // group, window.patches(y)
     filters = w.reshape(group, depth, -1).swapaxes(1, 2)
-    rows = max(1, max(TILE * depth // w.size, 256) // prod(x.shape[3:]))
-    for image, target in zip(x, patches):
-        for top in range(0, x.shape[2], rows):
-            strip = image[:, top : top + rows]
-            columns = filters @ strip.reshape(group, depth, -1)
-            columns = columns.reshape(-1, *kernel, *strip.shape[1:])
-            for tap in np.ndindex(kernel):
-                cells = target[(slice(None), *tap, slice(top, top + rows))]
-                cells += columns[(slice(None), *tap)]
+    for tile in tiles((len(x), *x.shape[2:]), w.size // depth):
+        columns = filters @ x.swapaxes(0, 1)[tile].reshape(group, depth, -1)
+        _fold(columns, patches[tile], window)
+
+
+def _fold(columns: Tensor, patches: Tensor, window: Window) -> None:
+    """Patches overlap, but the cells under any one tap do not."""
+    columns = columns.reshape(patches.shape)
+    for tap in window.taps():
+        cells = patches[tap]
+        cells += columns[tap]
 
 
 @op("Col2Im", since=18)
@@ -87,9 +91,5 @@ def col2im(
         raise ValueError(f"input {columns.shape} is not {window.counts} blocks of shape {window.kernel}")
     wide = widen(columns)
     image = np.zeros((batch, depth // prod(window.kernel), *window.padded), wide.dtype)
-    patches = window.patches(image)
-    wide = wide.reshape(patches.shape)
-    for tap in np.ndindex(window.kernel):
-        index = (slice(None), slice(None), *tap)
-        patches[index] += wide[index]
+    _fold(wide.swapaxes(0, 1), window.patches(image), window)
     return narrow(image[window.image], columns)

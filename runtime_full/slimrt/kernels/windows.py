@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import product
+from math import prod
+from operator import mul
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Tensor
 
 Ints = tuple[int, ...]
+Index = tuple[Any, ...]
+
+_TILE = 1 << 18  # elements of scratch space: about what a core's cache holds
+_LEAST_PLACES = 512  # fewer columns would not repay BLAS for packing the filters again
 
 
 def per_axis(name: str, values: Ints, count: int, default: int) -> Ints:
@@ -70,7 +78,8 @@ class Window:
                 raise ValueError(f"a kernel of {list(kernel)} is too large for spatial sizes {list(sizes)}")
             axes.append((before, after, count, max(before + size, (count - 1) * stride + span)))
         self.before, self.after, self.counts, self.padded = zip(*axes)
-        self.image = (..., *(slice(start, start + size) for start, size in zip(self.before, sizes)))
+        self.pointwise = self.counts == self.padded == sizes and max(self.strides) == 1
+        self.image: Index = (..., *(slice(start, start + size) for start, size in zip(self.before, sizes)))
 
     def pad(self, x: Tensor, fill: float = 0) -> Tensor:
         """`x` with its padding, contiguous."""
@@ -82,13 +91,17 @@ class Window:
         return padded
 
     def patches(self, padded: Tensor) -> Tensor:
-        """A view of a padded image with the axes (N, C, *kernel, *counts)."""
-        steps = padded.strides[2:] * 2
+        """A view of a contiguous, padded image with the axes (C, *kernel, N, *counts)."""
+        image, channel, *steps = padded.strides
         return overlapping_view(
             padded,
-            padded.shape[:2] + self.kernel + self.counts,
-            padded.strides[:2] + tuple(map(int.__mul__, self.dilations + self.strides, steps)),
+            (padded.shape[1], *self.kernel, len(padded), *self.counts),
+            (channel, *map(mul, self.dilations, steps), image, *map(mul, self.strides, steps)),
         )
+
+    def taps(self) -> list[Index]:
+        """For each cell of the kernel, the index that picks its (C, N, *counts) out of the patches."""
+        return [*product([slice(None)], *map(range, self.kernel))]
 
 
 # A node meets the same few sizes again and again.
@@ -98,3 +111,18 @@ cached_window = lru_cache(1024)(Window)
 def overlapping_view(x: Tensor, shape: Ints, strides: Ints) -> Tensor:
     """numpy's `as_strided` for a contiguous array, but checked against its bounds and ten times quicker."""
     return np.ndarray(shape, x.dtype, x, 0, strides) if all(shape) and x.size else np.zeros(shape, x.dtype)
+
+
+@lru_cache(256)
+def tiles(places: Ints, depth: int) -> list[Index]:
+    """Indices that cut the last axes, of shape `places`, into consecutive tiles that fit in the cache.
+
+    Each place needs `depth` elements of scratch space.
+    """
+    limit = max(_TILE // max(depth, 1), _LEAST_PLACES)
+    cuts = []
+    for axis, size in enumerate(places):
+        most = max(1, limit // max(1, prod(places[axis + 1 :])))
+        parts = -(-size // most)
+        cuts.append([slice(size * part // parts, size * (part + 1) // parts) for part in range(parts)])
+    return [*product([...], *cuts)]
