@@ -17,6 +17,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Asinh': [(9, 29)],
         'Atan': [(7, 29)],
         'Atanh': [(9, 29)],
+        'Attention': [(23, 29)],
         'AveragePool': [(1, 29)],
         'BatchNormalization': [(7, 13), (14, 29)],
         'Bernoulli': [(15, 29)],
@@ -29,6 +30,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'BlackmanWindow': [(17, 29)],
         'Cast': [(6, 18), (19, 23), (24, 29)],
         'CastLike': [(15, 18), (19, 23), (24, 29)],
+        'CausalConvWithState': [(27, 29)],
         'Ceil': [(6, 29)],
         'Celu': [(12, 29)],
         'CenterCropPad': [(18, 29)],
@@ -39,6 +41,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'ConcatFromSequence': [(11, 29)],
         'ConstantOfShape': [(9, 29)],
         'Conv': [(1, 29)],
+        'ConvInteger': [(10, 29)],
         'ConvTranspose': [(1, 29)],
         'Cos': [(7, 29)],
         'Cosh': [(9, 29)],
@@ -76,6 +79,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'GreaterOrEqual': [(12, 29)],
         'GridSample': [(16, 19), (20, 29)],
         'GroupNormalization': [(18, 20), (21, 29)],
+        'GroupedMatMul': [(29, 29)],
         'HammingWindow': [(17, 28), (29, 29)],
         'HannWindow': [(17, 29)],
         'HardSigmoid': [(6, 29)],
@@ -93,6 +97,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'LeakyRelu': [(6, 29)],
         'Less': [(7, 29)],
         'LessOrEqual': [(12, 29)],
+        'LinearAttention': [(27, 29)],
         'Log': [(6, 29)],
         'Log1p': [(29, 29)],
         'LogCumSumExp': [(29, 29)],
@@ -125,8 +130,10 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'OptionalHasElement': [(15, 29)],
         'Or': [(7, 29)],
         'PRelu': [(7, 29)],
+        'Pack': [(29, 29)],
         'Pad': [(2, 10), (11, 29)],
         'Pow': [(7, 29)],
+        'QLinearConv': [(10, 29)],
         'QLinearMatMul': [(10, 29)],
         'QuantizeLinear': [(10, 29)],
         'RMSNormalization': [(23, 29)],
@@ -153,6 +160,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Resize': [(10, 10), (11, 29)],
         'ReverseSequence': [(10, 29)],
         'RoiAlign': [(10, 15), (16, 29)],
+        'RotaryEmbedding': [(23, 29)],
         'Round': [(11, 29)],
         'STFT': [(17, 29)],
         'Scan': [(8, 8), (9, 29)],
@@ -171,6 +179,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Shrink': [(9, 29)],
         'Sigmoid': [(6, 29)],
         'Sign': [(9, 29)],
+        'SimplifiedLayerNormalization': [(1, 29)],
         'Sin': [(7, 29)],
         'Sinh': [(9, 29)],
         'Size': [(1, 29)],
@@ -201,6 +210,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Transpose': [(1, 29)],
         'Trilu': [(14, 29)],
         'Unique': [(11, 29)],
+        'Unpack': [(29, 29)],
         'Unsqueeze': [(1, 12), (13, 29)],
         'Upsample': [(7, 8), (9, 29)],
         'Where': [(9, 29)],
@@ -227,19 +237,55 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'TreeEnsembleRegressor': [(1, 5)],
         'ZipMap': [(1, 5)],
     },
+    'ai.onnx.preview': {
+        'FlexAttention': [(1, 1)],
+    },
     'com.microsoft': {
+        'Attention': [(1, 1)],
+        'BiasGelu': [(1, 1)],
         'CDist': [(1, 1)],
         'DequantizeLinear': [(1, 1)],
+        'DynamicQuantizeLSTM': [(1, 1)],
         'DynamicQuantizeMatMul': [(1, 1)],
+        'EmbedLayerNormalization': [(1, 1)],
+        'FastGelu': [(1, 1)],
+        'FusedConv': [(1, 1)],
+        'FusedGemm': [(1, 1)],
+        'FusedMatMul': [(1, 1)],
+        'GatherBlockQuantized': [(1, 1)],
+        'Gelu': [(1, 1)],
+        'GroupQueryAttention': [(1, 1)],
         'MatMulIntegerToFloat': [(1, 1)],
+        'MatMulNBits': [(1, 1)],
+        'MultiHeadAttention': [(1, 1)],
         'MurmurHash3': [(1, 1)],
+        'NhwcMaxPool': [(1, 1)],
+        'QAttention': [(1, 1)],
+        'QEmbedLayerNormalization': [(1, 1)],
         'QGemm': [(1, 1)],
+        'QLinearAdd': [(1, 1)],
+        'QLinearAveragePool': [(1, 1)],
+        'QLinearConcat': [(1, 1)],
+        'QLinearConv': [(1, 1)],
+        'QLinearGlobalAveragePool': [(1, 1)],
+        'QLinearLeakyRelu': [(1, 1)],
+        'QLinearMul': [(1, 1)],
+        'QLinearReduceMean': [(1, 1)],
+        'QLinearSigmoid': [(1, 1)],
+        'QLinearSoftmax': [(1, 1)],
+        'QLinearWhere': [(1, 1)],
         'QuantizeLinear': [(1, 1)],
+        'QuickGelu': [(1, 1)],
+        'RotaryEmbedding': [(1, 1)],
+        'SkipLayerNormalization': [(1, 1)],
+        'SkipSimplifiedLayerNormalization': [(1, 1)],
         'Tokenizer': [(1, 1)],
+        'TransposeMatMul': [(1, 1)],
     },
 }
 
 VARIANTS: dict[str, list[str]] = {
+    'kernel/com.microsoft/MatMulNBits/1': ['kernel/com.microsoft/MatMulNBits/1/MatMulNBitsExpanded'],
 }
 
 PASSES: dict[str, str] = {
@@ -554,6 +600,24 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Sum/6':
         from .kernels.arithmetic import total as kernels_arithmetic_total
         return kernels_arithmetic_total
+    if component == 'kernel/ai.onnx.preview/FlexAttention/1':
+        from .kernels.attention import flex_attention as kernels_attention_flex_attention
+        return kernels_attention_flex_attention
+    if component == 'kernel/ai.onnx/Attention/23':
+        from .kernels.attention import attention as kernels_attention_attention
+        return kernels_attention_attention
+    if component == 'kernel/com.microsoft/GatherBlockQuantized/1':
+        from .kernels.block_quantized import gather_block_quantized as kernels_block_quantized_gather_block_quantized
+        return kernels_block_quantized_gather_block_quantized
+    if component == 'kernel/com.microsoft/MatMulNBits/1':
+        from .kernels.block_quantized import matmul_nbits as kernels_block_quantized_matmul_nbits
+        return kernels_block_quantized_matmul_nbits
+    if component == 'kernel/com.microsoft/MatMulNBits/1/MatMulNBitsExpanded':
+        from .kernels.block_quantized import MatMulNBitsExpanded as kernels_block_quantized_MatMulNBitsExpanded
+        return kernels_block_quantized_MatMulNBitsExpanded
+    if component == 'kernel/com.microsoft/MatMulNBits/1/MatMulNBitsExpanded?':
+        from .kernels.block_quantized import has_constant_weights as kernels_block_quantized_has_constant_weights
+        return kernels_block_quantized_has_constant_weights
     if component == 'kernel/ai.onnx/BitCast/26':
         from .kernels.casts import bit_cast as kernels_casts_bit_cast
         return kernels_casts_bit_cast
@@ -575,6 +639,54 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/CastLike/24':
         from .kernels.casts import cast_like_rounding as kernels_casts_cast_like_rounding
         return kernels_casts_cast_like_rounding
+    if component == 'kernel/com.microsoft/Attention/1':
+        from .kernels.contrib_attention import Attention as kernels_contrib_attention_Attention
+        return kernels_contrib_attention_Attention
+    if component == 'kernel/com.microsoft/MultiHeadAttention/1':
+        from .kernels.contrib_attention import multi_head_attention as kernels_contrib_attention_multi_head_attention
+        return kernels_contrib_attention_multi_head_attention
+    if component == 'kernel/com.microsoft/QAttention/1':
+        from .kernels.contrib_attention import QuantizedAttention as kernels_contrib_attention_QuantizedAttention
+        return kernels_contrib_attention_QuantizedAttention
+    if component == 'kernel/com.microsoft/BiasGelu/1':
+        from .kernels.contrib_fused import bias_gelu as kernels_contrib_fused_bias_gelu
+        return kernels_contrib_fused_bias_gelu
+    if component == 'kernel/com.microsoft/FastGelu/1':
+        from .kernels.contrib_fused import fast_gelu as kernels_contrib_fused_fast_gelu
+        return kernels_contrib_fused_fast_gelu
+    if component == 'kernel/com.microsoft/FusedConv/1':
+        from .kernels.contrib_fused import fused_conv as kernels_contrib_fused_fused_conv
+        return kernels_contrib_fused_fused_conv
+    if component == 'kernel/com.microsoft/FusedGemm/1':
+        from .kernels.contrib_fused import fused_gemm as kernels_contrib_fused_fused_gemm
+        return kernels_contrib_fused_fused_gemm
+    if component == 'kernel/com.microsoft/FusedMatMul/1':
+        from .kernels.contrib_fused import fused_matmul as kernels_contrib_fused_fused_matmul
+        return kernels_contrib_fused_fused_matmul
+    if component == 'kernel/com.microsoft/Gelu/1':
+        from .kernels.contrib_fused import bias_gelu as kernels_contrib_fused_bias_gelu
+        return kernels_contrib_fused_bias_gelu
+    if component == 'kernel/com.microsoft/QuickGelu/1':
+        from .kernels.contrib_fused import quick_gelu as kernels_contrib_fused_quick_gelu
+        return kernels_contrib_fused_quick_gelu
+    if component == 'kernel/com.microsoft/TransposeMatMul/1':
+        from .kernels.contrib_fused import fused_matmul as kernels_contrib_fused_fused_matmul
+        return kernels_contrib_fused_fused_matmul
+    if component == 'kernel/ai.onnx/SimplifiedLayerNormalization/1':
+        from .kernels.contrib_normalization import simplified_layer_normalization as kernels_contrib_normalization_simplified_layer_normalization
+        return kernels_contrib_normalization_simplified_layer_normalization
+    if component == 'kernel/com.microsoft/EmbedLayerNormalization/1':
+        from .kernels.contrib_normalization import embed_layer_normalization as kernels_contrib_normalization_embed_layer_normalization
+        return kernels_contrib_normalization_embed_layer_normalization
+    if component == 'kernel/com.microsoft/QEmbedLayerNormalization/1':
+        from .kernels.contrib_normalization import quantized_embed_layer_normalization as kernels_contrib_normalization_quantized_embed_layer_normalization
+        return kernels_contrib_normalization_quantized_embed_layer_normalization
+    if component == 'kernel/com.microsoft/SkipLayerNormalization/1':
+        from .kernels.contrib_normalization import skip_layer_normalization as kernels_contrib_normalization_skip_layer_normalization
+        return kernels_contrib_normalization_skip_layer_normalization
+    if component == 'kernel/com.microsoft/SkipSimplifiedLayerNormalization/1':
+        from .kernels.contrib_normalization import skip_simplified_layer_normalization as kernels_contrib_normalization_skip_simplified_layer_normalization
+        return kernels_contrib_normalization_skip_simplified_layer_normalization
     if component == 'kernel/ai.onnx/Identity/1':
         from .kernels.control_flow import identity as kernels_control_flow_identity
         return kernels_control_flow_identity
@@ -638,6 +750,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Dropout/7':
         from .kernels.dropout import dropout_float_mask as kernels_dropout_dropout_float_mask
         return kernels_dropout_dropout_float_mask
+    if component == 'kernel/ai.onnx/GroupedMatMul/29':
+        from .kernels.experts import grouped_matmul as kernels_experts_grouped_matmul
+        return kernels_experts_grouped_matmul
     if component == 'kernel/ai.onnx/Compress/9':
         from .kernels.gather import compress as kernels_gather_compress
         return kernels_gather_compress
@@ -665,12 +780,24 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Gelu/20':
         from .kernels.gelu import gelu as kernels_gelu_gelu
         return kernels_gelu_gelu
+    if component == 'kernel/com.microsoft/GroupQueryAttention/1':
+        from .kernels.group_query_attention import GroupQueryAttention as kernels_group_query_attention_GroupQueryAttention
+        return kernels_group_query_attention_GroupQueryAttention
     if component == 'kernel/com.microsoft/MurmurHash3/1':
         from .kernels.hashing import murmur_hash3 as kernels_hashing_murmur_hash3
         return kernels_hashing_murmur_hash3
     if component == 'kernel/ai.onnx/ImageDecoder/20':
         from .kernels.images import image_decoder as kernels_images_image_decoder
         return kernels_images_image_decoder
+    if component == 'kernel/ai.onnx/ConvInteger/10':
+        from .kernels.integer_convolution import conv_integer as kernels_integer_convolution_conv_integer
+        return kernels_integer_convolution_conv_integer
+    if component == 'kernel/ai.onnx/QLinearConv/10':
+        from .kernels.integer_convolution import qlinear_conv as kernels_integer_convolution_qlinear_conv
+        return kernels_integer_convolution_qlinear_conv
+    if component == 'kernel/com.microsoft/QLinearConv/1':
+        from .kernels.integer_convolution import qlinear_conv as kernels_integer_convolution_qlinear_conv
+        return kernels_integer_convolution_qlinear_conv
     if component == 'kernel/ai.onnx/MatMulInteger/10':
         from .kernels.integer_matmul import matmul_integer as kernels_integer_matmul_matmul_integer
         return kernels_integer_matmul_matmul_integer
@@ -698,6 +825,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/MatMul/1':
         from .kernels.linear_algebra import matmul as kernels_linear_algebra_matmul
         return kernels_linear_algebra_matmul
+    if component == 'kernel/ai.onnx/CausalConvWithState/27':
+        from .kernels.linear_attention import causal_conv_with_state as kernels_linear_attention_causal_conv_with_state
+        return kernels_linear_attention_causal_conv_with_state
+    if component == 'kernel/ai.onnx/LinearAttention/27':
+        from .kernels.linear_attention import linear_attention as kernels_linear_attention_linear_attention
+        return kernels_linear_attention_linear_attention
     if component == 'kernel/ai.onnx.ml/LinearClassifier/1':
         from .kernels.linear_models import LinearClassifier as kernels_linear_models_LinearClassifier
         return kernels_linear_models_LinearClassifier
@@ -845,6 +978,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Unique/11':
         from .kernels.ordering import unique as kernels_ordering_unique
         return kernels_ordering_unique
+    if component == 'kernel/ai.onnx/Pack/29':
+        from .kernels.packing import pack as kernels_packing_pack
+        return kernels_packing_pack
+    if component == 'kernel/ai.onnx/Unpack/29':
+        from .kernels.packing import unpack as kernels_packing_unpack
+        return kernels_packing_unpack
     if component == 'kernel/ai.onnx/AveragePool/1':
         from .kernels.pooling import average_pool as kernels_pooling_average_pool
         return kernels_pooling_average_pool
@@ -866,6 +1005,39 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/MaxUnpool/9':
         from .kernels.pooling import max_unpool as kernels_pooling_max_unpool
         return kernels_pooling_max_unpool
+    if component == 'kernel/com.microsoft/NhwcMaxPool/1':
+        from .kernels.qlinear import nhwc_max_pool as kernels_qlinear_nhwc_max_pool
+        return kernels_qlinear_nhwc_max_pool
+    if component == 'kernel/com.microsoft/QLinearAdd/1':
+        from .kernels.qlinear import qlinear_add as kernels_qlinear_qlinear_add
+        return kernels_qlinear_qlinear_add
+    if component == 'kernel/com.microsoft/QLinearAveragePool/1':
+        from .kernels.qlinear import QLinearAveragePool as kernels_qlinear_QLinearAveragePool
+        return kernels_qlinear_QLinearAveragePool
+    if component == 'kernel/com.microsoft/QLinearConcat/1':
+        from .kernels.qlinear import qlinear_concat as kernels_qlinear_qlinear_concat
+        return kernels_qlinear_qlinear_concat
+    if component == 'kernel/com.microsoft/QLinearGlobalAveragePool/1':
+        from .kernels.qlinear import QLinearGlobalAveragePool as kernels_qlinear_QLinearGlobalAveragePool
+        return kernels_qlinear_QLinearGlobalAveragePool
+    if component == 'kernel/com.microsoft/QLinearLeakyRelu/1':
+        from .kernels.qlinear import QLinearLeakyRelu as kernels_qlinear_QLinearLeakyRelu
+        return kernels_qlinear_QLinearLeakyRelu
+    if component == 'kernel/com.microsoft/QLinearMul/1':
+        from .kernels.qlinear import qlinear_mul as kernels_qlinear_qlinear_mul
+        return kernels_qlinear_qlinear_mul
+    if component == 'kernel/com.microsoft/QLinearReduceMean/1':
+        from .kernels.qlinear import QLinearReduceMean as kernels_qlinear_QLinearReduceMean
+        return kernels_qlinear_QLinearReduceMean
+    if component == 'kernel/com.microsoft/QLinearSigmoid/1':
+        from .kernels.qlinear import QLinearSigmoid as kernels_qlinear_QLinearSigmoid
+        return kernels_qlinear_QLinearSigmoid
+    if component == 'kernel/com.microsoft/QLinearSoftmax/1':
+        from .kernels.qlinear import QLinearSoftmax as kernels_qlinear_QLinearSoftmax
+        return kernels_qlinear_QLinearSoftmax
+    if component == 'kernel/com.microsoft/QLinearWhere/1':
+        from .kernels.qlinear import qlinear_where as kernels_qlinear_qlinear_where
+        return kernels_qlinear_qlinear_where
     if component == 'kernel/ai.onnx/DequantizeLinear/10':
         from .kernels.quantization import dequantize as kernels_quantization_dequantize
         return kernels_quantization_dequantize
@@ -881,6 +1053,9 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QuantizeLinear/1':
         from .kernels.quantization import quantize as kernels_quantization_quantize
         return kernels_quantization_quantize
+    if component == 'kernel/com.microsoft/DynamicQuantizeLSTM/1':
+        from .kernels.quantized_lstm import dynamic_quantize_lstm as kernels_quantized_lstm_dynamic_quantize_lstm
+        return kernels_quantized_lstm_dynamic_quantize_lstm
     if component == 'kernel/ai.onnx/GRU/7':
         from .kernels.recurrent import gru as kernels_recurrent_gru
         return kernels_recurrent_gru
@@ -962,6 +1137,12 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Upsample/9':
         from .kernels.resize import upsample as kernels_resize_upsample
         return kernels_resize_upsample
+    if component == 'kernel/ai.onnx/RotaryEmbedding/23':
+        from .kernels.rotary import rotary_embedding as kernels_rotary_rotary_embedding
+        return kernels_rotary_rotary_embedding
+    if component == 'kernel/com.microsoft/RotaryEmbedding/1':
+        from .kernels.rotary import contrib_rotary_embedding as kernels_rotary_contrib_rotary_embedding
+        return kernels_rotary_contrib_rotary_embedding
     if component == 'kernel/ai.onnx/Bernoulli/15':
         from .kernels.sampling import Bernoulli as kernels_sampling_Bernoulli
         return kernels_sampling_Bernoulli

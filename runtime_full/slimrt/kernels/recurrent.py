@@ -79,7 +79,7 @@ def _clipped(function: Activation, limit: float | None) -> Activation:
     return function if limit is None else lambda x: function(x.clip(-limit, limit))
 
 
-def _recur(
+def recur(
     make_cell: Callable[[int, Tensor], Cell],
     x: Tensor,
     w: Tensor,
@@ -159,7 +159,7 @@ def rnn(
         activate = _clipped(functions[index][0], clip)
         return lambda projected, h: (activate(r.dot(h) + projected),)
 
-    return _recur(make_cell, x, w, r, bias, lengths, [initial_h], direction, hidden_size, layout)
+    return recur(make_cell, x, w, r, bias, lengths, [initial_h], direction, hidden_size, layout)
 
 
 @op("GRU", since=7)
@@ -203,7 +203,42 @@ def gru(
 
         return cell
 
-    return _recur(make_cell, x, w, r, bias, lengths, [initial_h], direction, hidden_size, layout)
+    return recur(make_cell, x, w, r, bias, lengths, [initial_h], direction, hidden_size, layout)
+
+
+def lstm_cells(
+    directions: int,
+    peepholes: Tensor | None,
+    activation_alpha: Floats,
+    activation_beta: Floats,
+    activations: tuple[str, ...],
+    clip: float | None,
+    input_forget: int,
+) -> Callable[[int, Tensor], Cell]:
+    names = activations or ("Sigmoid", "Tanh", "Tanh") * directions
+    functions = _activations(names, 3, directions, activation_alpha, activation_beta)
+
+    def make_cell(index: int, r: Tensor) -> Cell:
+        gate, propose, emit = functions[index]
+        gate, propose = _clipped(gate, clip), _clipped(propose, clip)
+        peep = None if peepholes is None else widen(peepholes[index]).reshape(3, -1, 1)
+
+        def cell(projected: Tensor, h: Tensor, c: Tensor) -> Sequence[Tensor]:
+            sums = r.dot(h)
+            sums += projected
+            sums = sums.reshape(4, *h.shape)  # the input, output and forget gates, and the candidate
+            if peep is not None:
+                sums[::2] += peep[::2] * c
+            gates = gate(sums[:3])
+            admit = gates[0]
+            c = (1 - admit if input_forget else gates[2]) * c
+            c += admit * propose(sums[3])
+            release = gates[1] if peep is None else gate(sums[1] + peep[1] * c)
+            return release * emit(c), c
+
+        return cell
+
+    return make_cell
 
 
 @op("LSTM", since=7)
@@ -227,27 +262,7 @@ def lstm(
     input_forget: int = 0,
     layout: int = 0,
 ) -> tuple[Tensor, ...]:
-    names = activations or ("Sigmoid", "Tanh", "Tanh") * len(w)
-    functions = _activations(names, 3, len(w), activation_alpha, activation_beta)
-
-    def make_cell(index: int, r: Tensor) -> Cell:
-        gate, propose, emit = functions[index]
-        gate, propose = _clipped(gate, clip), _clipped(propose, clip)
-        peep = None if peepholes is None else widen(peepholes[index]).reshape(3, -1, 1)
-
-        def cell(projected: Tensor, h: Tensor, c: Tensor) -> Sequence[Tensor]:
-            sums = r.dot(h)
-            sums += projected
-            sums = sums.reshape(4, *h.shape)  # the input, output and forget gates, and the candidate
-            if peep is not None:
-                sums[::2] += peep[::2] * c
-            gates = gate(sums[:3])
-            admit = gates[0]
-            c = (1 - admit if input_forget else gates[2]) * c
-            c += admit * propose(sums[3])
-            release = gates[1] if peep is None else gate(sums[1] + peep[1] * c)
-            return release * emit(c), c
-
-        return cell
-
-    return _recur(make_cell, x, w, r, bias, lengths, [initial_h, initial_c], direction, hidden_size, layout)
+    make_cell = lstm_cells(
+        len(w), peepholes, activation_alpha, activation_beta, activations, clip, input_forget
+    )
+    return recur(make_cell, x, w, r, bias, lengths, [initial_h, initial_c], direction, hidden_size, layout)

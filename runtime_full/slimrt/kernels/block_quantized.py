@@ -1,0 +1,157 @@
+"""onnxruntime's weight-only quantisation: a few bits for each weight, and a scale for each block of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Tensor, to_array
+from ..markers import op, variant
+from .packing import split_bytes
+from .precision import narrow, widen
+from .quantization import centre
+
+if TYPE_CHECKING:
+    from ..graph import Node
+
+
+def _nbits_weights(
+    b: Tensor,
+    scales: Tensor,
+    zero_points: Tensor | None,
+    g_idx: Tensor | None,
+    rows: int,
+    depth: int,
+    bits: int,
+    block_size: int,
+) -> Tensor:
+    """MatMulNBits' matrix in float32, with a row for each output."""
+    if not b.size:  # stands for a projection that was left out
+        return np.zeros((rows, depth), np.float32)
+    blocks = -(-depth // block_size)
+    codes = split_bytes(b.reshape(rows, blocks, block_size * bits // 8), bits)
+    if zero_points is None:
+        zero_points = np.full((1, blocks), 1 << bits - 1)
+    elif zero_points.dtype == np.uint8:
+        zero_points = split_bytes(zero_points.reshape(rows, -1), bits)[:, :blocks]
+    zero_points, scales = zero_points.reshape(-1, blocks), widen(scales).reshape(rows, blocks)
+    if g_idx is None:
+        weights = centre(codes, zero_points[..., None])
+        weights *= scales[..., None]
+        return weights.reshape(rows, -1)[:, :depth]
+    block = g_idx[:depth].astype(np.intp)  # columns name their blocks
+    return centre(codes.reshape(rows, -1)[:, :depth], zero_points[:, block]) * scales[:, block]
+
+
+def _project(a: Tensor, weights: Tensor, bias: Tensor | None) -> Tensor:
+    rows, depth = weights.shape
+    if a.shape[-1] != depth:
+        raise ValueError(f"the input has {a.shape[-1]} features, but K is {depth}")
+    y = widen(a).reshape(-1, depth) @ weights.T
+    if bias is not None:
+        y += widen(bias)
+    return narrow(y.reshape(*a.shape[:-1], rows), a)
+
+
+@op("com.microsoft.MatMulNBits", since=1)
+def matmul_nbits(
+    a: Tensor,
+    b: Tensor,
+    scales: Tensor,
+    zero_points: Tensor | None = None,
+    g_idx: Tensor | None = None,
+    bias: Tensor | None = None,
+    /,
+    *,
+    K: int,
+    N: int,
+    block_size: int,
+    accuracy_level: int = 0,
+    bits: int = 4,
+    weight_prepacked: int = 0,
+) -> Tensor:
+    """`accuracy_level` is the least precision that will do, and float32 meets every level."""
+    if weight_prepacked:
+        raise ValueError("weights that were prepacked for a GPU are not supported")
+    return _project(a, _nbits_weights(b, scales, zero_points, g_idx, N, K, bits, block_size), bias)
+
+
+def has_constant_weights(node: Node) -> bool:
+    known = all(value is None or value.constant for value in node.inputs[1:5])
+    return known and not node.attributes.get("weight_prepacked")
+
+
+@variant(matmul_nbits, when=has_constant_weights)
+class MatMulNBitsExpanded:
+    """Expands the weights once. That costs four bytes for each, and spares most of a decoding step."""
+
+    def __init__(
+        self,
+        *,
+        K: int,
+        N: int,
+        block_size: int,
+        accuracy_level: int = 0,
+        bits: int = 4,
+        weight_prepacked: int = 0,
+        node: Node,
+    ) -> None:
+        b, scales, zero_points, g_idx = (
+            to_array(constant) if (constant := node.constant(index)) else None for index in range(1, 5)
+        )
+        assert b is not None and scales is not None
+        self.weights = _nbits_weights(b, scales, zero_points, g_idx, N, K, bits, block_size)
+
+    def __call__(
+        self,
+        a: Tensor,
+        b: Tensor,
+        scales: Tensor,
+        zero_points: Tensor | None = None,
+        g_idx: Tensor | None = None,
+        bias: Tensor | None = None,
+        /,
+    ) -> Tensor:
+        return _project(a, self.weights, bias)
+
+
+@op("com.microsoft.GatherBlockQuantized", since=1)
+def gather_block_quantized(
+    data: Tensor,
+    indices: Tensor,
+    scales: Tensor,
+    zero_points: Tensor | None = None,
+    /,
+    *,
+    bits: int = 4,
+    block_size: int = 128,
+    gather_axis: int = 0,
+    quantize_axis: int = 1,
+) -> Tensor:
+    """Only what is gathered is expanded. An index out of range gives zeros."""
+    size, is_packed = data.shape[gather_axis], data.dtype == np.uint8
+    gather_axis, quantize_axis = range(data.ndim)[gather_axis], range(data.ndim)[quantize_axis]
+    flat = indices.ravel()
+    is_valid = (flat >= -size) & (flat < size)
+    picks = (np.where(is_valid, flat, 0) % size).astype(np.intp)
+
+    def gathered(x: Tensor, at: Tensor) -> Tensor:
+        x = x if x.shape[gather_axis] == 1 and x is not data else x.take(at, gather_axis)
+        return split_bytes(x, bits) if x.dtype == np.uint8 else x
+
+    codes = gathered(data, picks)
+    block = block_size if block_size else data.shape[quantize_axis]
+
+    def for_each_code(parameter: Tensor) -> Tensor:
+        if gather_axis == quantize_axis:
+            return gathered(parameter, picks // block)
+        return gathered(parameter, picks).take(np.arange(codes.shape[quantize_axis]) // block, quantize_axis)
+
+    if zero_points is None:
+        y = centre(codes, np.array(1 << bits - 1) if is_packed else None)
+    else:
+        y = centre(codes, for_each_code(zero_points))
+    y *= widen(for_each_code(scales))
+    y.swapaxes(0, gather_axis)[~is_valid] = 0
+    return narrow(y.reshape(y.shape[:gather_axis] + indices.shape + y.shape[gather_axis + 1 :]), scales)

@@ -1,0 +1,164 @@
+"""Products and activations as onnxruntime's graph optimiser fuses them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Tensor
+from ..markers import op
+from .activations import (
+    elu,
+    hard_sigmoid,
+    hard_swish,
+    leaky_relu,
+    relu,
+    selu,
+    sigmoid,
+    softplus,
+    softsign,
+    swish,
+    tanh,
+    thresholded_relu,
+)
+from .convolution import conv
+from .gelu import gelu
+from .linear_algebra import gemm, matmul
+from .precision import narrow, widen
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .windows import Ints
+
+
+def _activate(x: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
+    """The op called `name`. `parameters` are its alpha and beta, or Clip's bounds."""
+    match name, *parameters:
+        case ("", *_):
+            return x
+        case ("Relu", *_):
+            return relu(x)
+        case ("Tanh", *_):
+            return tanh(x)
+        case ("Sigmoid", *_):
+            return sigmoid(x)
+        case ("HardSwish", *_):
+            return hard_swish(x)
+        case ("Softplus", *_):
+            return softplus(x)
+        case ("Softsign", *_):
+            return softsign(x)
+        case ("LeakyRelu", float(alpha), *_):
+            return leaky_relu(x, alpha=alpha)
+        case ("Elu", float(alpha), *_):
+            return elu(x, alpha=alpha)
+        case ("ThresholdedRelu", float(alpha), *_):
+            return thresholded_relu(x, alpha=alpha)
+        case ("Selu", float(alpha), _, float(gamma)):
+            return selu(x, alpha=alpha, gamma=gamma)
+        case ("HardSigmoid", float(alpha), float(beta), *_):
+            return hard_sigmoid(x, alpha=alpha, beta=beta)
+        case ("ScaledTanh", float(alpha), float(beta), *_):
+            return alpha * np.tanh(beta * x)
+        case ("ParametricSoftplus", float(alpha), float(beta), *_):
+            return alpha * softplus(beta * x)
+        case ("Clip", float(low), float(high)):
+            return x.clip(low, high)
+    raise ValueError(f"the activation {name!r} with parameters {list(parameters)} is not supported")
+
+
+@op("com.microsoft.FusedConv", since=1)
+def fused_conv(
+    x: Tensor,
+    w: Tensor,
+    b: Tensor | None = None,
+    z: Tensor | None = None,
+    /,
+    *,
+    activation: str = "",
+    activation_params: tuple[float, ...] = (),
+    auto_pad: str = "NOTSET",
+    dilations: Ints = (),
+    group: int = 1,
+    kernel_shape: Ints = (),
+    pads: Ints = (),
+    strides: Ints = (),
+) -> Tensor:
+    y = conv(
+        widen(x),
+        w,
+        b,
+        auto_pad=auto_pad,
+        dilations=dilations,
+        group=group,
+        kernel_shape=kernel_shape,
+        pads=pads,
+        strides=strides,
+    )
+    if z is not None:
+        y += widen(z)
+    return narrow(_activate(y, activation, activation_params), x)
+
+
+@op("com.microsoft.FusedGemm", since=1)
+def fused_gemm(
+    a: Tensor,
+    b: Tensor,
+    c: Tensor | None = None,
+    /,
+    *,
+    activation: str = "",
+    activation_alpha: float | None = None,
+    activation_beta: float | None = None,
+    activation_gamma: float | None = None,
+    alpha: float = 1.0,
+    beta: float = 1.0,
+    transA: int = 0,
+    transB: int = 0,
+) -> Tensor:
+    y = gemm(widen(a), b, c, alpha=alpha, beta=beta, transA=transA, transB=transB)
+    return narrow(_activate(y, activation, (activation_alpha, activation_beta, activation_gamma)), a)
+
+
+def _oriented(x: Tensor, transpose: int, rows_first: int) -> Tensor:
+    """`rows_first` says that the matrices' rows are the first axis, ahead of the batch."""
+    if rows_first:
+        x = np.moveaxis(x, 0, -2)
+    return widen(x.swapaxes(-1, -2) if transpose and x.ndim > 1 else x)
+
+
+@op("com.microsoft.FusedMatMul", since=1)
+@op("com.microsoft.TransposeMatMul", since=1)
+def fused_matmul(
+    a: Tensor,
+    b: Tensor,
+    /,
+    *,
+    alpha: float = 1.0,
+    transA: int = 0,
+    transB: int = 0,
+    transBatchA: int = 0,
+    transBatchB: int = 0,
+) -> Tensor:
+    y = np.asarray(matmul(_oriented(a, transA, transBatchA), _oriented(b, transB, transBatchB)))
+    if alpha != 1:
+        y *= alpha
+    return narrow(y, a)
+
+
+@op("com.microsoft.Gelu", since=1)
+@op("com.microsoft.BiasGelu", since=1)
+def bias_gelu(x: Tensor, bias: Tensor | None = None, /) -> Tensor:
+    return narrow(gelu(x if bias is None else widen(x) + widen(bias)), x)
+
+
+@op("com.microsoft.FastGelu", since=1)
+def fast_gelu(x: Tensor, bias: Tensor | None = None, /) -> Tensor:
+    return narrow(gelu(x if bias is None else widen(x) + widen(bias), approximate="tanh"), x)
+
+
+@op("com.microsoft.QuickGelu", since=1)
+def quick_gelu(x: Tensor, /, *, alpha: float = 1.702) -> Tensor:
+    return swish(x, alpha=alpha)
