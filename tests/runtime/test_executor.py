@@ -84,7 +84,10 @@ def test_a_session_does_not_keep_the_graph():
         ("a, y = Identity(x)", "Identity node failed: it has 2 outputs"),
         ("a, y = Neg(w)", "Neg node failed: it has 2 outputs"),
         ("a, y = If(go) <then_branch = t () => (x) {}, else_branch = e () => (x) {}>", "computes only 1"),
-        ("y = If(go) <then_branch = t (a) => (a) {}, else_branch = e () => (x) {}>", "subgraph takes 1 inputs"),
+        (
+            "y = If(go) <then_branch = t (a) => (a) {}, else_branch = e () => (x) {}>",
+            "subgraph takes 1 inputs",
+        ),
         ("y = If(go) <then_branch = 1, else_branch = 2>", "If node failed"),
         ("[sum] y = Add(x, w)", "Add node 'sum' failed"),
     ],

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 64  # subgraphs and function calls together
 MAX_EXPANSION = 2**26  # bytes, beyond the size of the model itself
 _NODE_BYTES = 256  # what a node is charged on top of its encoding, which can be ten bytes
+_GRAPH_BYTES = 2**16  # steep, since graphs passed within graphs multiply, and only expanding them shows it
 
 
 def check_depth(depth: int) -> None:
@@ -30,7 +31,7 @@ class Functions:
         self._costs: dict[Message, int | None] = {}  # None while a function is being priced
         self._allowance = MAX_EXPANSION + len(graph.data)
         if functions:
-            self.charge(self._cost(graph.messages(GraphProto.NODE), 0))
+            self._charge(self._cost(graph.messages(GraphProto.NODE), 0))
 
     def called_by(self, node: Message) -> Message | None:
         if not self._by_name:
@@ -38,12 +39,17 @@ class Functions:
         key = node.text(NodeProto.DOMAIN), node.text(NodeProto.OP_TYPE), node.text(NodeProto.OVERLOAD)
         return self._by_name.get(key)
 
-    def charge(self, cost: int) -> None:
+    def charge_reference(self, attribute: Message) -> None:
+        """An attribute that a caller passed is read again for each use, which pricing cannot foresee."""
+        graph_cost = _GRAPH_BYTES if AttributeProto.G in attribute.fields else 0
+        self._charge(attribute.size + graph_cost + self._attribute_cost(attribute, 0))
+
+    def _charge(self, cost: int) -> None:
         self._allowance -= cost
         if self._allowance < 0:
             raise InvalidGraph(f"its functions expand to more than the limit of {MAX_EXPANSION} bytes")
 
-    def attribute_cost(self, attribute: Message, depth: int = 0) -> int:
+    def _attribute_cost(self, attribute: Message, depth: int) -> int:
         """The cost of the nodes in an attribute, which is none unless it is a graph."""
         return self._cost(attribute.message(AttributeProto.G).messages(GraphProto.NODE), depth + 1)
 
@@ -52,7 +58,7 @@ class Functions:
         total = _NODE_BYTES * len(nodes) if depth else 0
         for node in nodes:
             check_depth(depth)
-            total += sum(self.attribute_cost(it, depth) for it in node.messages(NodeProto.ATTRIBUTE))
+            total += sum(self._attribute_cost(it, depth) for it in node.messages(NodeProto.ATTRIBUTE))
             if function := self.called_by(node):
                 if function not in self._costs:
                     self._costs[function] = None

@@ -174,8 +174,7 @@ class GraphReader:
                 if reference not in scope.arguments:
                     continue
                 argument = scope.arguments[reference]
-                # It is read again for each use, which pricing the calls could not foresee.
-                self._functions.charge(argument[0].size + self._functions.attribute_cost(argument[0]))
+                self._functions.charge_reference(argument[0])
             if not name.startswith("__"):  # tools keep private notes under such names
                 arguments[name] = argument
         return arguments

@@ -47,7 +47,9 @@ def with_sparse(dims, indices):
 
 def with_functions(bodies, call="y = local.F0(x)", attributes=""):
     header = '<domain: "local", opset_import: ["": 17, "local": 1]>'
-    functions = [f"{header} F{index} {attributes} (x) => (y) {{ {body} }}" for index, body in enumerate(bodies)]
+    functions = [
+        f"{header} F{index} {attributes} (x) => (y) {{ {body} }}" for index, body in enumerate(bodies)
+    ]
     return parse(f"g (float[2] x) => (y) {{ {call} }} {' '.join(functions)}")
 
 

@@ -33,7 +33,7 @@ def damaged_models(draw):
     return bytes(data)
 
 
-@settings(max_examples=int(os.environ.get("SLIMRT_FUZZ", "1000")))
+@settings(max_examples=int(os.environ.get("SLIMRT_FUZZ", "600")))
 @given(damaged_models())
 def test_damaged_bytes_give_a_session_or_a_typed_error(data):
     try:

@@ -39,7 +39,11 @@ def holding(*tensors, sparse=()):
 def assert_reads_as(source, expected):
     actual = to_array(read_model(source).graph.outputs[0].constant)
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
-    assert actual.tolist() == expected.tolist() if actual.dtype == object else actual.tobytes() == expected.tobytes()
+    assert (
+        actual.tolist() == expected.tolist()
+        if actual.dtype == object
+        else actual.tobytes() == expected.tobytes()
+    )
 
 
 def test_every_dtype_of_onnx_is_known():
@@ -112,7 +116,9 @@ def test_weights_are_held_once_through_reading_and_folding(tmp_path):
         for index in range(layers)
     )
     path = tmp_path / "model.onnx"
-    onnx.save(parse(f"g (float[1,128,40,40] x0) => (x{layers}) {{ {body} }}", 17, weights | {"k": ones}), path)
+    onnx.save(
+        parse(f"g (float[1,128,40,40] x0) => (x{layers}) {{ {body} }}", 17, weights | {"k": ones}), path
+    )
     session(path)  # imports the kernels
     tracemalloc.start()
     session(path)

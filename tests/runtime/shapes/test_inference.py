@@ -24,7 +24,9 @@ WEIGHTS = {
     "flat": np.array([0, -1]),
     "pads": np.array([0, 1, 0, 2]),
 }
-BRANCHES = "If(go) <then_branch = t () => (float[9,9] p) {{ p = {} }}, else_branch = e () => (q) {{ q = {} }}>"
+BRANCHES = (
+    "If(go) <then_branch = t () => (float[9,9] p) {{ p = {} }}, else_branch = e () => (q) {{ q = {} }}>"
+)
 
 CASES = [
     ("Add(rows, other)", "float32", [None, 4]),
