@@ -60,7 +60,7 @@ def score_transform(name: str, columns: int = 2) -> Callable[[Tensor], Tensor]:
 
 def both_classes(score: Tensor, post_transform: str, *, is_probability: bool) -> Tensor:
     """Two columns from the positive class's one, which is a probability or else a margin."""
+    if post_transform == "LOGISTIC":
+        return logistic(np.concatenate((-score, score), 1))
     scores = np.concatenate((1 - score if is_probability else -score, score), 1)
-    if post_transform == "PROBIT":
-        return _probit(scores)
-    return logistic(scores) if post_transform == "LOGISTIC" and not is_probability else scores
+    return _probit(scores) if post_transform == "PROBIT" else scores

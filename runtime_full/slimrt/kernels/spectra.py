@@ -121,7 +121,7 @@ def mel_weight_matrix(
     *,
     output_datatype: int = 1,
 ) -> Tensor:
-    """Triangles whose corners lie on whole bins, evenly spaced in mels, which are logarithms of 700 + hertz."""
+    """Triangles with corners on whole bins, evenly spaced in mels, which are logarithms of 700 + hertz."""
     length, rate, low, high = (
         it.item() for it in (dft_length, sample_rate, lower_edge_hertz, upper_edge_hertz)
     )

@@ -28,7 +28,8 @@ def string_concat(x: Tensor, y: Tensor, /) -> Tensor:
 
 @op("StringSplit", since=20)
 def string_split(x: Tensor, /, *, delimiter: str = "", maxsplit: int = -1) -> tuple[Tensor, Tensor]:
-    """An empty string has no parts. With no delimiter, runs of spaces split and outer ones are dropped."""
+    """An empty string has no parts. With no delimiter, inner runs of whitespace split."""
+    rows: list[list[str]]
     if delimiter:
         rows = [text.split(delimiter, maxsplit) if text else [] for text in x.flat]
     else:

@@ -30,7 +30,7 @@ class _Machine:
         if kernel_type not in ("LINEAR", "POLY", "RBF", "SIGMOID"):
             raise ValueError(f"unknown kernel_type {kernel_type!r}")
         self._type = kernel_type
-        self._gamma, self._offset, self._degree = kernel_params or (0, 0, 0)
+        self._gamma, self._offset, self._degree = map(float, kernel_params or (0, 0, 0))
         self._vectors = np.array(support_vectors, np.float64).reshape(len(weights), -1)
         self._weights = weights
         self._rho = np.array(rho or [0])

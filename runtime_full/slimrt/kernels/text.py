@@ -15,8 +15,8 @@ from .strings import padded_rows
 
 
 def _spans(branches: Sequence[re.Pattern[str]], text: str, shortest: int) -> Iterator[tuple[int, int]]:
-    """Matches of at least `shortest` characters that do not overlap: the leftmost, and of those the longest."""
-    upcoming = {branch: (-1, -1) for branch in branches}
+    """Matches of at least `shortest` characters, without overlaps: the leftmost, then the longest."""
+    upcoming = dict.fromkeys(branches, (-1, -1))  # each one's next match, as its start and negated end
     position = 0
     while position < len(text):
         for branch, (start, _) in list(upcoming.items()):
@@ -110,10 +110,9 @@ class TfIdfVectorizer:
         self._lengths = range(min_gram_length, min(max_gram_length, len(ngram_counts)) + 1)
         self._widest_step = max_skip_count + 1
         self._is_binary = mode == "IDF"
-        # Weights go by column, as onnxruntime reads them and skl2onnx writes them.
         self._weights = np.ones(max(ngram_indexes) + 1, np.float32)
-        if mode != "TF":
-            self._weights[: len(weights)] = weights[: len(self._weights)]
+        if weights and mode != "TF":
+            self._weights[list(ngram_indexes)] = weights
 
     def __call__(self, x: Tensor, /) -> Tensor:
         if x.ndim > 2:

@@ -33,7 +33,10 @@ def _rows(x: Tensor) -> Tensor:
 
 
 class _NamedNodes:
-    """The nodes_* attributes of the two older ops, in which a node is named by its tree and its id."""
+    """The nodes_* attributes of the two older ops, in which a node is named by its tree and its id.
+
+    Both kernels list these attributes, as their schemas must, and hand them over through `node`.
+    """
 
     def __init__(self, attributes: Mapping[str, Any], thresholds: Tensor) -> None:
         trees, ids, names, features, falses, trues = (
@@ -147,28 +150,30 @@ class TreeEnsembleClassifier:
         node: Node,
     ) -> None:
         self._labels = class_labels(classlabels_int64s, classlabels_strings)
-        self._base = _floats(base_values, base_values_as_tensor)
         self._post_transform = post_transform
         self._transform = score_transform(post_transform)
         nodes = _NamedNodes(node.attributes, _floats(nodes_values, nodes_values_as_tensor))
         leaves = nodes.find(class_treeids, class_nodeids)
         weights = _floats(class_weights, class_weights_as_tensor)
-        self._is_binary = len(self._labels) == 2 and len(set(class_ids)) == 1
+        scored = set(class_ids)
+        self._lone_class = scored.pop() if (len(self._labels), len(scored)) == (2, 1) else None
         self._is_probability = bool((weights >= 0).all())
-        columns = len(self._labels)
-        if self._is_binary:
-            class_ids, columns, self._base = [0] * len(class_ids), 1, self._base[-1:]
+        columns = 1 if self._lone_class == 0 else len(self._labels)
         self._forest = Forest(nodes.branches, leaves, class_ids, weights, columns)
+        base = _floats(base_values, base_values_as_tensor)
+        self._base = np.concatenate((base, np.zeros(columns, base.dtype)))[:columns]
 
     def __call__(self, x: Tensor, /) -> tuple[Tensor, Tensor]:
         scores = self._forest(_rows(x))
-        if self._base.size:
-            scores += self._base
-        if self._is_binary:
-            winners = scores[:, 0] > (0.5 if self._is_probability else 0)
+        scores += self._base
+        if self._lone_class is None:
+            winners = scores.argmax(1)
+        else:
+            winners = scores[:, self._lone_class] > (0.5 if self._is_probability else 0)
+        if self._lone_class == 0:
             scores = both_classes(scores, self._post_transform, is_probability=self._is_probability)
         else:
-            winners, scores = scores.argmax(1), self._transform(scores)
+            scores = self._transform(scores)
         return self._labels.take(winners), scores.astype(np.float32, copy=False)
 
 
@@ -244,7 +249,7 @@ class TreeEnsemble:
         transform = _named(post_transform, "post_transform", "NONE SOFTMAX LOGISTIC SOFTMAX_ZERO PROBIT")
         places = np.arange(count, count + leaves)
         self._forest = Forest(branches, places, leaf_targetids, leaf_weights, n_targets, aggregate)
-        self._transform = score_transform(transform, n_targets)
+        self._transform = score_transform(transform)
 
     def __call__(self, x: Tensor, /) -> Tensor:
         return self._transform(self._forest(_rows(x))).astype(x.dtype, copy=False)

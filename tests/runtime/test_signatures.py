@@ -1,0 +1,128 @@
+"""A kernel's signature is its op's schema: every one is compared with onnx.defs."""
+
+import inspect
+from functools import cache
+
+import onnx.defs
+import pytest
+from onnx.helper import get_attribute_value
+
+from slimrt import components
+from slimrt_builder.catalogue import NEWEST_OPSETS, Kernel, full_catalogue
+
+OLDEST_OPSETS = {"ai.onnx": 7, "ai.onnx.ml": 1, "ai.onnx.preview": 1}
+DONE_BY_THE_READER = {("ai.onnx", "Constant")}
+SUPPLIED = {"outputs", "node"}
+KERNELS = [it for it in full_catalogue().values() if isinstance(it, Kernel) and it.domain in OLDEST_OPSETS]
+Option = onnx.defs.OpSchema.FormalParameterOption
+
+
+@cache
+def schemas_in_force():
+    """The schema of each (domain, op, opset), for every opset that is supported."""
+    schemas = {}
+    for schema in sorted(onnx.defs.get_all_schemas_with_history(), key=lambda it: it.since_version):
+        domain = schema.domain or "ai.onnx"
+        if domain in OLDEST_OPSETS:
+            for opset in range(max(schema.since_version, OLDEST_OPSETS[domain]), NEWEST_OPSETS[domain] + 1):
+                schemas[domain, schema.name, opset] = schema
+    return {key: schema for key, schema in schemas.items() if not schema.deprecated}
+
+
+def parameters(kernel):
+    """Its inputs as a list, and its attributes by name."""
+    found = components.find(kernel.id)
+    if isinstance(found, type):
+        listed = [*inspect.signature(found.__call__).parameters.values()][1:]
+        listed += inspect.signature(found).parameters.values()
+    else:
+        listed = inspect.signature(found).parameters.values()
+    inputs = [it for it in listed if it.kind != it.KEYWORD_ONLY]
+    return inputs, {it.name: it for it in listed if it.kind == it.KEYWORD_ONLY and it.name not in SUPPLIED}
+
+
+def plain(value):
+    if isinstance(value, list | tuple):
+        return tuple(map(plain, value))
+    if isinstance(value, float):
+        return f"{value:.6g}"  # a schema's floats are float32
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def input_faults(inputs, schema):
+    if any(it.kind == it.POSITIONAL_OR_KEYWORD for it in inputs):
+        yield "inputs must come before a /"
+    is_variadic = any(it.kind == it.VAR_POSITIONAL for it in inputs)
+    if not is_variadic and len(inputs) < schema.max_input:
+        yield f"takes {len(inputs)} inputs, but the schema allows {schema.max_input}"
+    required = [it for it in inputs if it.default is it.empty and it.kind != it.VAR_POSITIONAL]
+    if len(required) > schema.min_input or any(
+        it.option == Option.Optional for it in schema.inputs[: len(required)]
+    ):
+        yield f"requires {len(required)} inputs, and one of them is optional"
+
+
+def attribute_faults(attributes, schema):
+    for name, wanted in schema.attributes.items():
+        if name not in attributes:
+            yield f"lacks {name}"
+        elif wanted.default_value.type:
+            default = get_attribute_value(wanted.default_value)
+            if plain(attributes[name].default) != plain(default):
+                yield f"{name} defaults to {attributes[name].default!r}, not {default!r}"
+    for name, parameter in attributes.items():
+        if parameter.default is parameter.empty and not getattr(
+            schema.attributes.get(name), "required", False
+        ):
+            yield f"requires {name}, which the schema does not"
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda it: it.id)
+def test_signature_agrees_with_each_schema_in_its_range(kernel):
+    inputs, attributes = parameters(kernel)
+    keys = [(kernel.domain, kernel.op, opset) for opset in range(kernel.first, kernel.last + 1)]
+    schemas = {it.since_version: it for it in map(schemas_in_force().get, keys) if it}
+    faults = [
+        f"version {version}: {fault}"
+        for version, schema in schemas.items()
+        for fault in (*input_faults(inputs, schema), *attribute_faults(attributes, schema))
+    ]
+    assert not faults
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=lambda it: it.id)
+def test_kernel_adds_nothing_to_its_op(kernel):
+    """It starts where a schema does, and takes only what some version of the op has."""
+    history = [
+        it
+        for it in all_schemas().get((kernel.domain, kernel.op), ())
+        if it.since_version in range(kernel.first, kernel.last + 1)
+    ]
+    if (kernel.domain, kernel.op) not in all_schemas():
+        pytest.skip("onnxruntime's own op, which it puts in the default domain")
+    inputs, attributes = parameters(kernel)
+    assert kernel.first in [it.since_version for it in history]
+    assert attributes.keys() <= {name for it in history for name in it.attributes}
+    assert len(inputs) <= max(it.max_input for it in history)
+
+
+@cache
+def all_schemas():
+    by_op = {}
+    for schema in onnx.defs.get_all_schemas_with_history():
+        by_op.setdefault((schema.domain or "ai.onnx", schema.name), []).append(schema)
+    return by_op
+
+
+def test_every_op_has_a_kernel_at_every_opset():
+    missing = {
+        f"{domain}.{op}-{schema.since_version}"
+        for (domain, op, opset), schema in schemas_in_force().items()
+        if (domain, op) not in DONE_BY_THE_READER and not components.kernel_id(f"{domain}.{op}", opset)
+    }
+    assert not sorted(missing)
+
+
+def test_the_newest_opsets_are_the_installed_onnxs():
+    installed = onnx.defs.onnx_opset_version(), onnx.defs.onnx_ml_opset_version()
+    assert installed == (NEWEST_OPSETS["ai.onnx"], NEWEST_OPSETS["ai.onnx.ml"])

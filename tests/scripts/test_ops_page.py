@@ -1,0 +1,9 @@
+from scripts.ops_page import PAGE, ops_page
+
+
+def test_the_committed_page_is_fresh():
+    assert PAGE.read_text() == ops_page(), "run: python -m scripts.ops_page"
+
+
+def test_each_meaning_of_an_op_has_its_own_range():
+    assert "| LabelEncoder | 1, 2-5 |\n" in ops_page()
