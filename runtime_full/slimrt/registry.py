@@ -295,6 +295,8 @@ PASSES: dict[str, str] = {
     'pass/fold_batch_norm_into_conv': 'basic',
     'pass/fold_arithmetic_into_conv': 'basic',
     'pass/merge_matmul_add': 'basic',
+    'pass/fuse_softmax': 'basic',
+    'pass/fuse_log_softmax': 'basic',
 }
 
 SHAPE_RULES: dict[str, str] = {
@@ -1419,6 +1421,12 @@ def load(component: str) -> object:
     if component == 'pass/merge_matmul_add':
         from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
         return passes_products_merge_matmul_add
+    if component == 'pass/fuse_log_softmax':
+        from .passes.softmax import fuse_log_softmax as passes_softmax_fuse_log_softmax
+        return passes_softmax_fuse_log_softmax
+    if component == 'pass/fuse_softmax':
+        from .passes.softmax import fuse_softmax as passes_softmax_fuse_softmax
+        return passes_softmax_fuse_softmax
     if component == 'shape/arg_reduction':
         from .shapes.elementwise import arg_reduction as shapes_elementwise_arg_reduction
         return shapes_elementwise_arg_reduction

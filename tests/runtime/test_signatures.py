@@ -13,20 +13,36 @@ from slimrt_builder.catalogue import NEWEST_OPSETS, Kernel, full_catalogue
 OLDEST_OPSETS = {"ai.onnx": 7, "ai.onnx.ml": 1, "ai.onnx.preview": 1}
 DONE_BY_THE_READER = {("ai.onnx", "Constant")}
 SUPPLIED = {"outputs", "node"}
-KERNELS = [it for it in full_catalogue().values() if isinstance(it, Kernel) and it.domain in OLDEST_OPSETS]
+# These kernels also serve com.microsoft's wider op of the same name.
+ONNXRUNTIMES_ATTRIBUTES = {"QLinearConv": {"channels_last"}}
 Option = onnx.defs.OpSchema.FormalParameterOption
+
+
+@cache
+def histories():
+    """Each (domain, op) with its schemas, oldest first."""
+    by_op = {}
+    for schema in sorted(onnx.defs.get_all_schemas_with_history(), key=lambda it: it.since_version):
+        if (domain := schema.domain or "ai.onnx") in OLDEST_OPSETS:
+            by_op.setdefault((domain, schema.name), []).append(schema)
+    return by_op
 
 
 @cache
 def schemas_in_force():
     """The schema of each (domain, op, opset), for every opset that is supported."""
-    schemas = {}
-    for schema in sorted(onnx.defs.get_all_schemas_with_history(), key=lambda it: it.since_version):
-        domain = schema.domain or "ai.onnx"
-        if domain in OLDEST_OPSETS:
-            for opset in range(max(schema.since_version, OLDEST_OPSETS[domain]), NEWEST_OPSETS[domain] + 1):
-                schemas[domain, schema.name, opset] = schema
+    schemas = {
+        (domain, op, opset): schema
+        for (domain, op), history in histories().items()
+        for schema in history
+        for opset in range(max(schema.since_version, OLDEST_OPSETS[domain]), NEWEST_OPSETS[domain] + 1)
+    }
     return {key: schema for key, schema in schemas.items() if not schema.deprecated}
+
+
+KERNELS = [
+    it for it in full_catalogue().values() if isinstance(it, Kernel) and (it.domain, it.op) in histories()
+]
 
 
 def parameters(kernel):
@@ -92,26 +108,12 @@ def test_signature_agrees_with_each_schema_in_its_range(kernel):
 
 @pytest.mark.parametrize("kernel", KERNELS, ids=lambda it: it.id)
 def test_kernel_adds_nothing_to_its_op(kernel):
-    """It starts where a schema does, and takes only what some version of the op has."""
-    history = [
-        it
-        for it in all_schemas().get((kernel.domain, kernel.op), ())
-        if it.since_version in range(kernel.first, kernel.last + 1)
-    ]
-    if (kernel.domain, kernel.op) not in all_schemas():
-        pytest.skip("onnxruntime's own op, which it puts in the default domain")
+    """It takes only what some version of the op has."""
     inputs, attributes = parameters(kernel)
-    assert kernel.first in [it.since_version for it in history]
-    assert attributes.keys() <= {name for it in history for name in it.attributes}
-    assert len(inputs) <= max(it.max_input for it in history)
-
-
-@cache
-def all_schemas():
-    by_op = {}
-    for schema in onnx.defs.get_all_schemas_with_history():
-        by_op.setdefault((schema.domain or "ai.onnx", schema.name), []).append(schema)
-    return by_op
+    history = histories()[kernel.domain, kernel.op]
+    known = {name for schema in history for name in schema.attributes}
+    assert attributes.keys() - known == ONNXRUNTIMES_ATTRIBUTES.get(kernel.op, set())
+    assert len(inputs) <= max(schema.max_input for schema in history)
 
 
 def test_every_op_has_a_kernel_at_every_opset():

@@ -38,7 +38,9 @@ def fuse_softmax(node: Node) -> Node | None:
 @rewrite(level="basic", creates=["LogSoftmax"])
 def fuse_log_softmax(node: Node) -> Node | None:
     match node:
-        case Node("Sub", [minuend, Value(producer=Node("Log", [total]))]) if found := _normaliser(total, node.opset):
+        case Node("Sub", [minuend, Value(producer=Node("Log", [total]))]) if found := _normaliser(
+            total, node.opset
+        ):
             _, shifted, x, axis = found
             return Node("LogSoftmax", [x], {"axis": axis}) if minuend is shifted else None
     return None
