@@ -115,13 +115,12 @@ class GroupQueryAttention:
                 _next_cache(past_value, value, starts, total),
             )
 
-        scores = dot_scores(query, key[:, :, :total], self.scale)
-        qk = scores.astype(query.dtype) if self.qk_output == 1 else None
-        scores = cap(scores, self.softcap)
+        scores = cap(dot_scores(query, key[:, :, :total], self.scale), self.softcap)
         if attention_bias is not None:
             scores += widen(attention_bias[..., :total])
         hide(scores, beyond(lengths, total))
         hide_outside(scores, starts, *self.reach)
+        qk = narrow(np.where(scores > -np.inf, scores, 0), query) if self.qk_output == 1 else None
         weights = probabilities(scores, self.sink if head_sink is None else widen(head_sink)[:, None, None])
         y = merge_heads(shared_product(weights, value[:, :, :total]))
         return narrow(y, query), key, value, narrow(weights, query) if self.qk_output == 2 else qk

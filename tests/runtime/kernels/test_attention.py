@@ -1,0 +1,284 @@
+import numpy as np
+import pytest
+
+from slimrt.kernels.attention import attention
+from slimrt.kernels.contrib_attention import multi_head_attention
+from slimrt.kernels.experts import grouped_matmul
+from slimrt.kernels.group_query_attention import GroupQueryAttention
+from slimrt.kernels.linear_attention import causal_conv_with_state, linear_attention
+from slimrt.kernels.normalization import rms_normalization
+from slimrt.kernels.rotary import rotary_embedding
+from tests.support.oracle import assert_matches_onnxruntime, assert_same
+from tests.support.samples import Samples, assert_matches_reference, case, contrib
+
+s = Samples()
+# A batch of 2, with 3 new tokens and 2 heads of 4 features.
+X, W, BIAS = s.reals(2, 3, 8), s.reals(8, 24) / 2, s.reals(24)
+QKV = s.reals(2, 3, 8), s.reals(2, 3, 8), s.reals(2, 3, 8)
+PAST = s.reals(2, 2, 2, 4, 4)
+COS, SIN = s.reals(12, 8), s.reals(12, 8)
+
+
+def masks(keys):
+    """None, lengths, a mask for each entry, one that hides all of an entry, and one for each query."""
+    whole = np.int32([[1] * keys, [0] * keys])
+    return [
+        None,
+        np.int32([keys, 2]),
+        s.integers(0, 2, 2, keys) | np.eye(2, keys, dtype=np.int32),
+        whole,
+        s.integers(0, 2, 2, 3, keys) | np.eye(3, keys, dtype=np.int32),
+    ]
+
+
+def group_query(tokens, lengths, cache, *more, packed=False, outputs=3, **attributes):
+    """4 query heads on 2 shared ones, of 16 features. `lengths` count the new tokens too."""
+    batch = len(lengths)
+    qkv = (
+        [s.reals(batch, tokens, 128), None, None]
+        if packed
+        else [s.reals(batch, tokens, n) for n in (64, 32, 32)]
+    )
+    past = [None, None] if cache is None else s.reals(2, batch, 2, cache, 16)
+    counts = np.int32(lengths) - 1, np.int32(max(lengths))
+    return contrib(
+        "GroupQueryAttention",
+        *qkv,
+        *past,
+        *counts,
+        *more,
+        num_heads=4,
+        kv_num_heads=2,
+        outputs=outputs,
+        **attributes,
+    )
+
+
+STANDARD = [
+    case("Attention", *QKV, opset=23, q_num_heads=2, kv_num_heads=2, is_causal=1, scale=0.3),
+    case("Attention", s.reals(2, 4, 3, 4), *PAST, s.reals(3, 4) > -1, opset=23, softcap=1.5),
+    *(
+        case(
+            "Attention",
+            *s.reals(3, 2, 2, 3, 4),
+            s.reals(2, 1, 3, 7),
+            *PAST,
+            opset=23,
+            outputs=4,
+            qk_matmul_output_mode=mode,
+        )
+        for mode in range(4)
+    ),
+    case("Attention", s.reals(2, 2, 1, 4), *PAST, None, None, None, np.int64([4, 2]), opset=24),
+    case(
+        "RotaryEmbedding", s.reals(2, 2, 3, 16), COS, SIN, s.integers(0, 12, 2, 3, dtype=np.int64), opset=23
+    ),
+    case(
+        "RotaryEmbedding",
+        X,
+        *s.reals(2, 2, 3, 1),
+        opset=23,
+        num_heads=2,
+        rotary_embedding_dim=2,
+        interleaved=1,
+    ),
+]
+BERT_AND_GPT = [
+    *(contrib("Attention", X, W, BIAS, mask, num_heads=2) for mask in [*masks(3), np.int32([3, 2, 1, 0])]),
+    *(
+        contrib("Attention", X, W, BIAS, mask, PAST, num_heads=2, unidirectional=1, outputs=2)
+        for mask in masks(7)
+    ),
+    contrib("Attention", X, W, BIAS, num_heads=2, qkv_hidden_sizes=[6, 6, 12], scale=0.2),
+    contrib(
+        "Attention", X, W, BIAS, masks(3)[2], None, s.reals(1, 2, 3, 3), num_heads=2, mask_filter_value=-2.0
+    ),
+    contrib("QAttention", s.codes(2, 3, 8), s.weights(8, 24), BIAS, s.scales() / 4, s.scales(), num_heads=2),
+    contrib(
+        "QAttention",
+        s.codes(2, 3, 8),
+        s.weights(8, 24),
+        BIAS,
+        s.scales() / 4,
+        s.scales(24),
+        masks(7)[2],
+        s.codes(),
+        s.weights(24),
+        PAST,
+        num_heads=2,
+        unidirectional=1,
+        outputs=2,
+    ),
+    *(contrib("MultiHeadAttention", *QKV, BIAS, mask, num_heads=2) for mask in masks(3)),
+    contrib(
+        "MultiHeadAttention", X, s.reals(2, 5, 8), s.reals(2, 5, 12), s.reals(28), num_heads=2, scale=0.2
+    ),
+    contrib("MultiHeadAttention", X, *PAST, BIAS, num_heads=2),
+    contrib(
+        "MultiHeadAttention", *QKV, None, None, s.reals(2, 1, 3, 3), num_heads=2, unidirectional=1, outputs=3
+    ),
+    contrib(
+        "MultiHeadAttention", *QKV, BIAS, masks(7)[2], None, *PAST, num_heads=2, unidirectional=1, outputs=3
+    ),
+    contrib(
+        "MultiHeadAttention", *QKV, None, masks(7)[2], s.reals(2, 2, 3, 7), *PAST, num_heads=2, outputs=3
+    ),
+]
+LLAMA = [
+    *(
+        group_query(tokens, lengths, cache, *more, **attributes)
+        # Prompts with no cache, an empty one and a buffer; steps; and a prompt's second part.
+        for tokens, lengths, cache in [
+            (5, [5, 5], None),
+            (5, [5, 3], 0),
+            (5, [5], 9),
+            (1, [7, 7], 6),
+            (1, [4, 7], 9),
+            (3, [7], 4),
+        ]
+        for more, attributes in [
+            ((), {}),
+            ((), {"packed": True, "scale": 0.1, "softcap": 0.8}),
+            ((), {"local_window_size": 3, "smooth_softmax": 1}),
+            ((COS, SIN), {"do_rotary": 1, "packed": True}),
+            ((COS, SIN), {"do_rotary": 1, "rotary_interleaved": 1}),
+            ((None, None, None, s.reals(1, 4, tokens, max(lengths)), s.reals(4)), {}),
+        ]
+        # What a padding token attends to within a window is unspecified.
+        if tokens <= min(lengths) or "local_window_size" not in attributes
+    ),
+    group_query(1, [7, 7], 6, COS, SIN, np.int64([[2], [9]]), do_rotary=1),
+    group_query(3, [3], 0, COS, SIN, np.int64([[2, 3, 4]]), do_rotary=1),
+    group_query(4, [4], None, causal=0),
+    *(group_query(3, [7], 4, qk_output=stage, softcap=0.8, outputs=4) for stage in (1, 2)),
+    contrib("RotaryEmbedding", s.reals(2, 3, 32), np.int64([4]), COS, SIN),
+    contrib(
+        "RotaryEmbedding",
+        s.reals(2, 2, 3, 16),
+        s.integers(0, 12, 2, 3, dtype=np.int64),
+        COS,
+        SIN,
+        interleaved=1,
+    ),
+    contrib(
+        "RotaryEmbedding", s.reals(2, 3, 48), np.int64([0]), COS, SIN, num_heads=2, rotary_embedding_dim=16
+    ),
+]
+# onnxruntime does not have these yet.
+NEWEST = [
+    case("Attention", *s.reals(3, 1, 2, 6, 4), opset=25, left_window_size=2, right_window_size=1),
+    case("ai.onnx.preview.FlexAttention", s.reals(2, 4, 3, 4), *PAST, scale=0.3),
+    case(
+        "LinearAttention",
+        s.reals(2, 3, 16),
+        *QKV[1:],
+        opset=27,
+        q_num_heads=4,
+        kv_num_heads=2,
+        update_rule="linear",
+        outputs=2,
+    ),
+    case(
+        "LinearAttention",
+        *QKV[:2],
+        s.reals(2, 3, 12),
+        s.reals(2, 4, 4, 3),
+        -s.scales(2, 3, 16),
+        s.scales(2, 3, 1),
+        opset=29,
+        q_num_heads=2,
+        kv_num_heads=2,
+        v_num_heads=4,
+        outputs=3,
+    ),
+    case("CausalConvWithState", X, s.reals(3, 1, 4), opset=27, outputs=2),
+    case(
+        "CausalConvWithState",
+        X,
+        s.reals(3, 1, 4),
+        s.reals(3),
+        s.reals(2, 3, 9),
+        opset=29,
+        dilation=3,
+        activation="silu",
+        outputs=2,
+    ),
+    case(
+        "GroupedMatMul",
+        s.reals(5, 4),
+        s.reals(3, 6, 4),
+        s.integers(0, 3, 5, 2),
+        s.reals(3, 6),
+        opset=29,
+        transB=1,
+    ),
+]
+
+
+@pytest.mark.parametrize(("model", "feed"), STANDARD + BERT_AND_GPT + LLAMA)
+def test_matches_onnxruntime(model, feed):
+    assert_matches_onnxruntime(model, feed)
+
+
+@pytest.mark.parametrize(("model", "feed"), NEWEST)
+def test_matches_onnxs_reference(model, feed):
+    assert_matches_reference(model, feed)
+
+
+def test_packed_layouts_are_the_same_attention():
+    """onnxruntime has these on GPUs only."""
+    heads = np.stack([x.reshape(2, 3, 2, 4) for x in QKV], 3)
+    expected = multi_head_attention(*QKV, BIAS, num_heads=2)[0]
+    assert_same(multi_head_attention(heads, None, None, BIAS, num_heads=2)[0], expected)
+    assert_same(multi_head_attention(QKV[0], heads[..., 1:, :], None, BIAS, num_heads=2)[0], expected)
+
+
+def test_a_shared_buffer_is_the_same_cache():
+    buffers = np.concatenate((PAST, s.reals(2, 2, 2, 5, 4)), 3)
+    y, key, *_ = multi_head_attention(
+        *QKV, None, None, None, *buffers, np.int32(4), num_heads=2, unidirectional=1
+    )
+    expected = multi_head_attention(*QKV, None, None, None, *PAST, num_heads=2, unidirectional=1)
+    assert_same([y, key[:, :, :7]], expected[:2])
+
+
+def test_queries_and_keys_are_normalised_by_head():
+    """onnxruntime has this on GPUs only."""
+    attend, weights = GroupQueryAttention(num_heads=2, kv_num_heads=2), s.reals(2, 4)
+    rest = QKV[2], None, None, np.int32([2, 2]), np.int32(3)
+    normalised = [
+        rms_normalization(x.reshape(2, 3, 2, 4), w, epsilon=1e-6).reshape(x.shape)
+        for x, w in zip(QKV, weights)
+    ]
+    assert_same(attend(*QKV[:2], *rest, *[None] * 7, *weights)[0], attend(*normalised, *rest)[0])
+
+
+def test_a_query_that_sees_no_key_gets_zeros():
+    assert not attention(PAST[0], *PAST, np.zeros((4, 4), bool))[0].any()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: attention(*QKV), "unstated number of heads"),
+        (lambda: attention(s.reals(2, 3, 3, 4), *PAST), "cannot share"),
+        (lambda: attention(PAST[0], *PAST, None, PAST[0]), "together"),
+        (lambda: rotary_embedding(s.reals(1, 1, 1, 16), COS, SIN, np.int64([[-1]])), "outside"),
+        (lambda: linear_attention(*QKV, q_num_heads=2, kv_num_heads=2), "update_rule"),
+        (lambda: causal_conv_with_state(X, s.reals(3, 1, 4), None, s.reals(2, 3, 2)), "does not fit"),
+        (lambda: grouped_matmul(s.reals(1, 4), s.reals(3, 4, 2), np.int32([[-1]])), "group -1"),
+        (
+            lambda: GroupQueryAttention(num_heads=2, kv_num_heads=2, k_quant_type="PER_TENSOR"),
+            "not supported",
+        ),
+        (
+            lambda: GroupQueryAttention(num_heads=2, kv_num_heads=2)(
+                *QKV, *PAST, np.int32([8, 8]), np.int32(9)
+            ),
+            "cache holds 4",
+        ),
+    ],
+)
+def test_bad_input_is_refused(call, cause):
+    with pytest.raises((ValueError, IndexError), match=cause):
+        call()
