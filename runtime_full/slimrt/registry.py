@@ -51,6 +51,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'DeformConv': [(19, 29)],
         'DepthToSpace': [(1, 29)],
         'DequantizeLinear': [(10, 29)],
+        'DequantizePacked': [(29, 29)],
         'Det': [(11, 29)],
         'Div': [(7, 29)],
         'Dropout': [(7, 9), (10, 11), (12, 29)],
@@ -255,6 +256,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'GatherBlockQuantized': [(1, 1)],
         'Gelu': [(1, 1)],
         'GroupQueryAttention': [(1, 1)],
+        'MatMulBnb4': [(1, 1)],
         'MatMulIntegerToFloat': [(1, 1)],
         'MatMulNBits': [(1, 1)],
         'MultiHeadAttention': [(1, 1)],
@@ -611,6 +613,9 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/GatherBlockQuantized/1':
         from .kernels.block_quantized import gather_block_quantized as kernels_block_quantized_gather_block_quantized
         return kernels_block_quantized_gather_block_quantized
+    if component == 'kernel/com.microsoft/MatMulBnb4/1':
+        from .kernels.block_quantized import matmul_bnb4 as kernels_block_quantized_matmul_bnb4
+        return kernels_block_quantized_matmul_bnb4
     if component == 'kernel/com.microsoft/MatMulNBits/1':
         from .kernels.block_quantized import matmul_nbits as kernels_block_quantized_matmul_nbits
         return kernels_block_quantized_matmul_nbits
@@ -782,6 +787,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Gelu/20':
         from .kernels.gelu import gelu as kernels_gelu_gelu
         return kernels_gelu_gelu
+    if component == 'kernel/ai.onnx/DequantizePacked/29':
+        from .kernels.gguf import dequantize_packed as kernels_gguf_dequantize_packed
+        return kernels_gguf_dequantize_packed
     if component == 'kernel/com.microsoft/GroupQueryAttention/1':
         from .kernels.group_query_attention import GroupQueryAttention as kernels_group_query_attention_GroupQueryAttention
         return kernels_group_query_attention_GroupQueryAttention

@@ -116,6 +116,39 @@ class MatMulNBitsExpanded:
         return _project(a, self.weights, bias)
 
 
+# bitsandbytes' two sets of sixteen levels: 4-bit floats in 192ths, and quantiles of the normal distribution.
+_FP4 = (0, 1, 128, 192, 64, 96, 32, 48, 0, -1, -128, -192, -64, -96, -32, -48)
+_NF4 = (
+    -1.0, -0.6961928, -0.52507305, -0.3949175, -0.28444138, -0.18477343, -0.091050036, 0.0,
+    0.0795803, 0.1609302, 0.2461123, 0.33791524, 0.44070983, 0.562617, 0.72295684, 1.0,
+)  # fmt: skip
+
+
+@op("com.microsoft.MatMulBnb4", since=1)
+def matmul_bnb4(
+    a: Tensor,
+    b: Tensor,
+    absmax: Tensor,
+    /,
+    *,
+    K: int,
+    N: int,
+    block_size: int,
+    quant_type: int,
+    training_mode: int = 0,
+    transB: int = 1,
+) -> Tensor:
+    """Blocks run across rows here, and a byte's high half comes first."""
+    if quant_type not in (0, 1):
+        raise ValueError(f"quant_type is {quant_type}, but must be 0 for FP4 or 1 for NF4")
+    levels = np.array(_NF4, np.float32) if quant_type else np.array(_FP4, np.float32) / 192
+    pairs = np.stack((levels.repeat(16), np.tile(levels, 16)), 1)
+    weights = pairs.take(b, 0).ravel()[: N * K]
+    weights *= widen(absmax).repeat(block_size)[: N * K]
+    weights = weights.reshape(N, K)
+    return _project(a, weights if transB else weights.T, None)
+
+
 @op("com.microsoft.GatherBlockQuantized", since=1)
 def gather_block_quantized(
     data: Tensor,

@@ -35,8 +35,8 @@ CNN = (
     {"w1": (8, 3, 3, 3), "b1": (8,), "w2": (8, 1, 3, 3), "w3": (6, 16), "b3": (6,), "w4": (6, 5)},
 )
 ENCODER = (
-    """encoder (float[5, 2, 16] x) => (float[5, 2, 2] y) <float root = {1.4142135}, float one = {1}, float half = {0.5},
-                                                          int64[1] second = {1}> {
+    """encoder (float[5, 2, 16] x) => (float[5, 2, 2] y)
+    <float root = {1.4142135}, float one = {1}, float half = {0.5}, int64[1] second = {1}> {
         states = LSTM<hidden_size = 16>(x, w, r, b)
         a = Squeeze(states, second)
         c = MatMul(a, w1)
@@ -116,7 +116,7 @@ QLINEAR = "QLinearConv QLinearAdd QLinearMul QLinearSigmoid QLinearConcat QLinea
         ("cnn", [static("QDQ", "QInt8", per_channel=True)], "QuantizeLinear DequantizeLinear"),
         ("cnn", [static("QDQ", "QUInt16")], "QuantizeLinear DequantizeLinear"),
         ("cnn", [static("QDQ", "QUInt8"), optimise], QLINEAR),
-        ("encoder", [optimise], "BiasGelu FusedMatMul SkipLayerNormalization"),
+        ("encoder", [optimise], "Gelu FusedMatMul SkipLayerNormalization"),
         ("encoder", [dynamic], "DynamicQuantizeLSTM MatMulInteger"),
         ("encoder", [dynamic, optimise], "DynamicQuantizeMatMul"),
     ],
