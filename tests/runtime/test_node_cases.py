@@ -16,7 +16,7 @@ EXCEPTIONS = {
         "it counts ceil_mode's overhang in the divisor, which onnxruntime and the other cases do not"
     ),
     "test_attention_4d_causal_fp16_expanded": (
-        "Softmax works in float32 and rounds once, so 2 of 192 values are 2 float16 steps from the expected ones"
+        "float16 rounding between the nodes puts 2 of its 192 values just outside the tolerance"
     ),
 }
 

@@ -36,9 +36,23 @@ def test_string_concat(inputs):
 
 
 PATTERNS = [
-    r"\w+", r"[\pL ]+", r"\p{Lu}\p{Ll}+.*", r"\P{N}*", r"[[:alpha:]]+", r"[^[:space:]]+", r"[[:^digit:]]+", r"ab$\s*",
-    r"(?i)HELLO.*|ABC", r"a|ab|abc", r"\Qa.b|\E.*", r".*[][].*", r"\x{61}bc\z", r"(?<name>a|b)+c", r"\b\w\w+\b", r"\S+",
-]  # fmt: skip
+    r"\w+",
+    r"[\pL ]+",
+    r"\p{Lu}\p{Ll}+.*",
+    r"\P{N}*",
+    r"[[:alpha:]]+",
+    r"[^[:space:]]+",
+    r"[[:^digit:]]+",
+    r"ab$\s*",
+    r"(?i)HELLO.*|ABC",
+    r"a|ab|abc",
+    r"\Qa.b|\E.*",
+    r".*[][].*",
+    r"\x{61}bc\z",
+    r"(?<name>a|b)+c",
+    r"\b\w\w+\b",
+    r"\S+",
+]
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
