@@ -17,7 +17,7 @@ def check_wheel(package: Any, components: list[str]) -> None:
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
     for component in components:
-        if package.registry.load(component) is None:
+        if package._runtime.load(component) is None:
             raise LookupError(f"{component} is missing from the wheel")
 
 

@@ -18,7 +18,16 @@ def clean(source: str) -> ast.Module:
         for alias in statement.names
     }
     _Cleaner(inlined).visit(tree)
-    return ast.fix_missing_locations(tree)
+    return tree
+
+
+def fill_empty_blocks(node: ast.AST) -> ast.AST:
+    """Keep a statement valid after all of a block has been removed from it."""
+    if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
+        node.body = [ast.Pass()]  # type: ignore[attr-defined]
+    if isinstance(node, ast.Try) and not (node.handlers or node.finalbody):
+        node.finalbody = [ast.Pass()]
+    return node
 
 
 @cache
@@ -48,16 +57,14 @@ class _Cleaner(ast.NodeTransformer):
         self._inlined = inlined
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        super().generic_visit(node)
-        if getattr(node, "body", None) == [] and not isinstance(node, ast.Module):
-            node.body = [ast.Pass()]  # type: ignore[attr-defined]
-        if isinstance(node, ast.Try) and not (node.handlers or node.finalbody):
-            node.finalbody = [ast.Pass()]
-        return node
+        return fill_empty_blocks(super().generic_visit(node))
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         is_docstring = isinstance(node.value, ast.Constant)
         return None if is_docstring or _is_instrumentation(node.value) else self.generic_visit(node)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        return None if node.module == "__future__" else node
 
     def visit_Assert(self, node: ast.Assert) -> None:
         """In the runtime these only inform the type checker."""

@@ -1,101 +1,65 @@
-"""Splits a module into top-level definitions, and finds what each refers to."""
+"""Splits a module into its top-level definitions, each with the symbols that it binds and uses."""
 
 import ast
-import symtable
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cache
 
-from ..source import resolve_import, runtime_modules
 from .cleaning import clean
-
-# A module and one of its top-level names. The name "*" stands for all of them.
-Reference = tuple[str, str]
+from .scopes import MARK, SymbolMarker, bound_names, imported_symbols
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Definition:
-    """One top-level statement, or one name of an import."""
+    """One top-level statement, as text in which every global is a marked symbol."""
 
-    module: str
-    statement: ast.stmt
-    imported_modules: dict[str, str]
+    text: str
+    binds: frozenset[str]
+    locals: frozenset[str]
+    builtins: frozenset[str]
 
-    @cached_property
-    def text(self) -> str:
-        return ast.unparse(self.statement)
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """What it binds. A statement that binds nothing stays with its module."""
-        match self.statement:
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                return frozenset([name])
-        return frozenset(
-            it.get_name() for it in self._symbols.get_symbols() if it.is_assigned() or it.is_imported()
-        )
-
-    @cached_property
-    def references(self) -> frozenset[Reference]:
-        used = set(_globals_read(self._symbols))
-        references = {(self.module, name) for name in used}
-        # Of an imported module, only the attributes that are named count, unless it is passed around whole.
-        named = set()
-        for node in ast.walk(self.statement):
-            match node:
-                case ast.ImportFrom(level=level) if level:
-                    references.update(imported(self.module, node, alias.name) for alias in node.names)
-                case ast.Attribute(ast.Name(name) as base, attribute) if (
-                    name in used & self.imported_modules.keys()
-                ):
-                    references.add((self.imported_modules[name], attribute))
-                    named.add(base)
-                case ast.Name(name) if name in used & self.imported_modules.keys() and node not in named:
-                    references.add((self.imported_modules[name], "*"))
-        return frozenset(references)
-
-    @cached_property
-    def _symbols(self) -> symtable.SymbolTable:
-        return symtable.symtable(self.text, self.module, "exec")
+    @property
+    def uses(self) -> list[str]:
+        return MARK.findall(self.text)
 
 
-def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
-    """Going by scopes keeps a local variable from holding on to a kernel of the same name."""
-    for symbol in scope.get_symbols():
-        # A class body may read a global and then bind the same name.
-        if symbol.is_referenced() and (symbol.is_global() or not isinstance(scope, symtable.Function)):
-            yield symbol.get_name()
-    for child in scope.get_children():
-        yield from _globals_read(child)
-
-
-def module_named(path: str) -> str | None:
-    """The source file for a dotted path within the runtime, which may be a package."""
-    candidates = path, f"{path}.__init__".lstrip(".")
-    return next((name for name in candidates if name in runtime_modules()), None)
-
-
-def imported(importer: str, statement: ast.ImportFrom, name: str) -> Reference:
-    """What `from … import name` asks for. A submodule is asked for with the name ""."""
-    path = resolve_import(importer, statement)
-    source = module_named(path)
-    assert source, f"{importer} imports {path}, which does not exist"
-    submodule = source.endswith("__init__") and module_named(f"{path}.{name}".lstrip("."))
-    return (submodule, "") if submodule else (source, name)
+@dataclass
+class Module:
+    definitions: list[Definition] = field(default_factory=list)
+    # The symbol behind each top-level name: its own, or for an import, the one that it imports.
+    symbols: dict[str, str] = field(default_factory=dict)
+    # Imports from outside the runtime, by symbol. Modules that import the same thing share a symbol.
+    external: dict[str, str] = field(default_factory=dict)
+    public_names: list[str] = field(default_factory=list)
 
 
 @cache
-def definitions(module: str, source: str) -> tuple[Definition, ...]:
-    statements: list[ast.stmt] = []
-    imported_modules = {}
+def split_module(name: str, source: str) -> Module:
+    module, statements = Module(), []
     for statement in clean(source).body:
-        if isinstance(statement, ast.Import):
-            statements += [ast.Import([alias]) for alias in statement.names]
-        elif isinstance(statement, ast.ImportFrom):
-            for alias in statement.names if statement.module != "__future__" else ():
-                statements.append(ast.ImportFrom(statement.module, [alias], statement.level))
-                if statement.level and not (target := imported(module, statement, alias.name))[1]:
-                    imported_modules[alias.asname or alias.name] = target[0]
-        else:
-            statements.append(statement)
-    return tuple(Definition(module, statement, imported_modules) for statement in statements)
+        match statement:
+            case ast.ImportFrom(level=level) if level:
+                module.symbols |= imported_symbols(name, statement)
+            case ast.Import() | ast.ImportFrom():
+                _add_external(module, statement)
+            case ast.Assign([ast.Name("__all__")], names):
+                module.public_names = ast.literal_eval(names)
+            case _:
+                own = {bound: f"{name}:{bound}" for bound in bound_names([statement])}
+                module.symbols |= own
+                statements.append((statement, frozenset(own.values())))
+    for statement, binds in statements:
+        marker = SymbolMarker(name, module.symbols)
+        text = ast.unparse(ast.fix_missing_locations(marker.visit(statement)))
+        module.definitions.append(
+            Definition(text, binds, frozenset(marker.locals), frozenset(marker.builtins))
+        )
+    return module
+
+
+def _add_external(module: Module, statement: ast.Import | ast.ImportFrom) -> None:
+    origin = f"from {statement.module} " if isinstance(statement, ast.ImportFrom) else ""
+    for alias in statement.names:
+        assert alias.asname or "." not in alias.name, f"write `import {alias.name} as NAME`"
+        name, text = alias.asname or alias.name, f"{origin}import {alias.name}"
+        module.symbols[name] = f"{text}:{name}"
+        module.external[f"{text}:{name}"] = text

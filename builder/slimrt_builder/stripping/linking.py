@@ -1,0 +1,124 @@
+"""Keeps the definitions that the public names reach, and joins them into one module."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from graphlib import TopologicalSorter
+
+from ..source import runtime_modules
+from .definitions import Definition, Module, split_module
+from .scopes import MARK
+
+LINKED_MODULE = "_runtime"
+# Users import from these. Each ships as a few lines that re-export its `__all__` from the linked module.
+PUBLIC_MODULES = ("__init__", "capi.onnxruntime_pybind11_state")
+# Whoever inspects a wheel finds its components through this, so it always keeps its name.
+_LOADER = "registry:load"
+
+
+def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -> dict[str, str]:
+    """The source to ship, by path within the package. `replaced` stands in for modules, such as the registry."""
+    linker = Linker(runtime_modules() | dict(replaced))
+    exports = {
+        module: {name: linker.resolve(f"{module}:{name}") for name in linker.module(module).public_names}
+        for module in public
+    }
+    text, names = linker.link(
+        [_LOADER, *(symbol for module in exports.values() for symbol in module.values())]
+    )
+    files = {f"{LINKED_MODULE}.py": text}
+    for module, symbols in exports.items():
+        *packages, _ = parts = module.split(".")
+        for depth in range(1, len(parts)):
+            files.setdefault("/".join([*packages[:depth], "__init__.py"]), "")
+        imported = ", ".join(_renaming(names[symbol], name) for name, symbol in symbols.items())
+        files[f"{'/'.join(parts)}.py"] = f"from {'.' * len(parts)}{LINKED_MODULE} import {imported}\n"
+    return dict(sorted(files.items()))
+
+
+class Linker:
+    def __init__(self, sources: Mapping[str, str]) -> None:
+        self._sources = sources
+        self._modules: dict[str, Module] = {}
+        self._external: dict[str, str] = {}
+
+    def module(self, name: str) -> Module:
+        if name not in self._modules:
+            self._modules[name] = split_module(name, self._sources[name])
+            self._external |= self._modules[name].external
+        return self._modules[name]
+
+    def resolve(self, symbol: str) -> str:
+        """Follow imports to where a symbol is defined."""
+        module, _, name = symbol.partition(":")
+        if module not in self._sources:
+            return symbol
+        assert name, f"the module {module} is used as a value, so nothing in it could be stripped"
+        target = self.module(module).symbols[name]
+        return symbol if target == symbol else self.resolve(target)
+
+    def link(self, roots: Sequence[str]) -> tuple[str, dict[str, str]]:
+        """The linked module, and the name that each symbol has in it."""
+        symbols, kept = self._reach(roots)
+        definitions = [
+            it for module in self._import_order() for it in self.module(module).definitions if it in kept
+        ]
+        names = self._choose_names(symbols, definitions)
+        imports = sorted(_renaming(self._external[it], names[it]) for it in symbols if it in self._external)
+        body = (MARK.sub(lambda mark: names[self.resolve(mark[1])], it.text) for it in definitions)
+        return _compact("\n".join([*imports, *body])), names
+
+    def _reach(self, roots: Sequence[str]) -> tuple[list[str], set[Definition]]:
+        """Symbols, nearest to the roots first, and their definitions."""
+        symbols, kept = list(dict.fromkeys(roots)), set()
+        seen = set(symbols)
+        for symbol in symbols:  # which grows meanwhile
+            if symbol in self._external:
+                continue
+            for definition in self.module(symbol.partition(":")[0]).definitions:
+                # A statement that binds nothing stays with its module.
+                if (symbol in definition.binds or not definition.binds) and definition not in kept:
+                    kept.add(definition)
+                    found = [it for it in dict.fromkeys(map(self.resolve, definition.uses)) if it not in seen]
+                    seen.update(found)
+                    symbols += found
+        return symbols, kept
+
+    def _import_order(self) -> Iterable[str]:
+        """Each module after those that it imports, which is the order in which Python would run them."""
+        imports = {
+            name: sorted(
+                {it.partition(":")[0] for it in module.symbols.values()} & self._modules.keys() - {name}
+            )
+            for name, module in sorted(self._modules.items())
+        }
+        return TopologicalSorter(imports).static_order()
+
+    def _choose_names(self, symbols: Sequence[str], definitions: Sequence[Definition]) -> dict[str, str]:
+        """A symbol keeps its name unless another has it, it would hide a builtin, or a local would hide it."""
+        taken = {name for definition in definitions for name in definition.builtins}
+        hidden_by = defaultdict(set)
+        for definition in definitions:
+            for symbol in map(self.resolve, definition.uses):
+                if symbol not in definition.binds or definition.uses.count(symbol) > 1:
+                    hidden_by[symbol].update(definition.locals)
+        names = {}
+        for symbol in symbols:
+            name = symbol.partition(":")[2]
+            while name in taken or name in hidden_by[symbol]:
+                name += "_"
+            taken.add(name)
+            names[symbol] = name
+        return names
+
+
+def _renaming(imported: str, name: str) -> str:
+    return imported if imported.rpartition(" ")[2] == name else f"{imported} as {name}"
+
+
+def _compact(text: str) -> str:
+    """Tabs for indentation and no blank lines. ast.unparse writes no string over several lines."""
+    lines = (
+        re.sub(r"^(?: {4})+", lambda indent: "\t" * (len(indent[0]) // 4), line) for line in text.split("\n")
+    )
+    return "".join(f"{line}\n" for line in lines if line)
