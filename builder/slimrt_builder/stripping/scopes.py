@@ -69,11 +69,11 @@ class SymbolMarker(ast.NodeTransformer):
         self.builtins: set[str] = set()
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        return ast.Name(self._marked(node.id))
+        return ast.Name(self._marked(node.id), node.ctx)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if isinstance(node.value, ast.Name) and (symbol := self._symbol(node.value.id) or "").endswith(":"):
-            return ast.Name(f"⟦{symbol}{node.attr}⟧")
+            return ast.Name(f"⟦{symbol}{node.attr}⟧", node.ctx)
         return self.generic_visit(node)
 
     def visit_Global(self, node: ast.Global) -> ast.AST:
@@ -104,13 +104,11 @@ class SymbolMarker(ast.NodeTransformer):
         outer, self._class_scope = self._class_scope, {}
         for statement in body:
             # `x = staticmethod(x)` reads the global, so a name is the class's only once it is bound.
-            value = isinstance(statement, ast.Assign) and self.visit(statement.value)
-            self._class_scope |= dict.fromkeys(bound_names([statement]))
-            if value and isinstance(statement, ast.Assign):
-                statement.value = value
-                node.body.append(statement)
-            else:
-                node.body.append(self.visit(statement))
+            bound = dict.fromkeys(bound_names([statement]))
+            if isinstance(statement, ast.Assign):
+                statement.value = self.visit(statement.value)
+            self._class_scope |= bound
+            node.body.append(statement if isinstance(statement, ast.Assign) else self.visit(statement))
         self.locals.update(self._class_scope)
         self._class_scope = outer
         return node

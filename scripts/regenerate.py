@@ -1,0 +1,41 @@
+"""Refresh every generated file that is committed. Run it after adding or changing a component."""
+
+import tempfile
+from pathlib import Path
+
+from ops_page import ops_page
+from slimrt_builder.catalogue import full_catalogue
+from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt_builder.errors import BuildError
+from slimrt_builder.merge import merge_traces
+from slimrt_builder.registry import full_registry, generate_registry
+from slimrt_builder.selection import select
+from slimrt_builder.source import runtime_folder
+from slimrt_builder.sources import gather_sources
+from slimrt_builder.tracing import trace_workloads
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = ROOT / "generated" / "example"
+
+
+def refresh_example() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        traced, _ = trace_workloads(gather_sources([DEMO_WORKLOAD]).workloads, {}, Path(scratch))
+        trace = merge_traces([traced])
+    try:
+        is_current = merge_traces([EXAMPLE / "trace.csv"]).components.keys() == trace.components.keys()
+    except BuildError:
+        is_current = False
+    if not is_current:  # new times alone are not worth a diff
+        trace.save(EXAMPLE / "trace.csv")
+    write(EXAMPLE / "registry.py", generate_registry(full_catalogue(), select(trace.components)))
+
+
+def write(path: Path, text: str) -> None:
+    path.write_bytes(text.encode())
+
+
+if __name__ == "__main__":
+    write(runtime_folder() / "registry.py", full_registry())
+    write(ROOT / "docs" / "ops.md", ops_page())
+    refresh_example()

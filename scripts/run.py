@@ -1,0 +1,57 @@
+"""Set up an environment in .venv and run something in it. Needs only Python 3.11 or later.
+
+python scripts/run.py demo              any `slimrt` command, with its arguments
+python scripts/run.py test [ARGUMENTS]  the tests; arguments go to pytest
+python scripts/run.py lint              ruff and mypy
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def python(*arguments: str, cwd: Path | None = ROOT) -> None:
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
+    if status := subprocess.call([PYTHON, *arguments], cwd=cwd, env=environment):
+        sys.exit(status)
+
+
+def install(extra: str = "") -> None:
+    """Install the project, unless that was done since pyproject.toml last changed."""
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    stamp = ENVIRONMENT / f"installed-{extra or 'project'}"
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if not stamp.exists() or stamp.read_text() != digest:
+        print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr, flush=True)
+        python("-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+        stamp.write_text(digest)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("slimrt's builder needs Python 3.11 or later")
+    if not arguments:
+        sys.exit(__doc__)
+    if arguments[0] == "test":
+        install("test")
+        python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "-m", "not slow", *arguments[1:])
+    elif arguments[0] == "lint":
+        install("test,lint")
+        python("-m", "ruff", "check")
+        python("-m", "ruff", "format", "--check")
+        python("-m", "mypy")
+    else:
+        install()
+        python("-P", "-m", "slimrt_builder.cli", *arguments, cwd=None)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

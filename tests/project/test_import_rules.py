@@ -1,0 +1,81 @@
+"""Who may import what. docs/design.md gives the reasons."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.workloads import ROOT
+
+RUNTIME, TRACER, BUILDER = "runtime_full/slimrt", "tracer/slimrt_tracer", "builder/slimrt_builder"
+
+
+def imports(package):
+    """Each file with each module that it imports when it runs; a relative one starts with its dots."""
+
+    def walk(node):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            prefix = "." * node.level + (f"{node.module}." if node.module else "")
+            yield from (prefix + alias.name for alias in node.names)
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            for child in ast.iter_child_nodes(node):
+                yield from walk(child)
+
+    files = sorted((ROOT / package).rglob("*.py"))
+    assert files
+    return [
+        (path.relative_to(ROOT / package).as_posix(), module)
+        for path in files
+        for module in walk(ast.parse(path.read_text(encoding="utf-8")))
+    ]
+
+
+def outside(package, allowed):
+    """Imports of anything but the package itself, the standard library and `allowed`."""
+    known = {"", *sys.stdlib_module_names, *allowed}
+    return {(file, module) for file, module in imports(package) if module.partition(".")[0] not in known}
+
+
+def test_runtime_needs_only_numpy_and_what_components_declare():
+    # The one exception serves SLIMRT_TRACE, and is stripped with the rest of itt.
+    assert outside(RUNTIME, {"numpy", "ml_dtypes", "PIL"}) == {("itt.py", "slimrt_tracer.trace_process")}
+
+
+def test_runtime_has_nothing_that_the_stripper_cannot_follow():
+    assert not [it for it in imports(RUNTIME) if it[1].endswith("*") or it[1].startswith("importlib")]
+    for path in (ROOT / RUNTIME).rglob("*.py"):
+        calls = [node.func for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+        names = {function.id for function in calls if isinstance(function, ast.Name)}
+        assert not names & {"eval", "exec", "globals", "locals", "__import__"}, path
+
+
+def test_kernels_and_passes_never_import_the_session():
+    assert not [it for it in imports(RUNTIME) if it[0].startswith(("kernels/", "passes/")) and ".session" in it[1]]
+
+
+def test_tracer_needs_only_itt():
+    assert {module for _, module in outside(TRACER, {"coverage"})} == {"slimrt.itt"}
+
+
+def test_builder_never_imports_the_runtime():
+    assert not [it for it in imports(BUILDER) if it[1].partition(".")[0] == "slimrt"]
+
+
+@pytest.mark.parametrize("package", [RUNTIME, TRACER, BUILDER])
+def test_nothing_imports_generated_files_scripts_or_tests(package):
+    assert not [it for it in imports(package) if it[1].partition(".")[0] in ("generated", "scripts", "tests")]
+
+
+def test_reading_a_model_imports_no_numpy_and_nothing_slow():
+    program = f"""
+import sys
+sys.path.insert(0, {str(ROOT / "runtime_full")!r})
+import slimrt, slimrt.loading
+slimrt.loading.read_model({str(ROOT / BUILDER / "data/digits/model.onnx")!r})
+print(*sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-I", "-S", "-c", program], capture_output=True, text=True, check=True)
+    assert not set(done.stdout.split()) & {"numpy", "dataclasses", "typing", "pathlib", "warnings"}
