@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from ops_page import ops_page
+
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
 from slimrt_builder.errors import BuildError

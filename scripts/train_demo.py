@@ -107,13 +107,18 @@ def train(images: Array, labels: Array) -> Weights:
     return weights
 
 
-def main() -> None:
+def load_images() -> tuple[Array, Array]:
+    """Images and their labels. The first HELD_OUT are not trained on."""
     digits = load_digits()
     enlarged = np.kron(digits.images / 16, np.ones((3, 3)))
-    images = np.pad(enlarged, [(0, 0), (2, 2), (2, 2)])[:, None].astype(np.float32)
-    weights = train(images[HELD_OUT:], digits.target[HELD_OUT:])
+    return np.pad(enlarged, [(0, 0), (2, 2), (2, 2)])[:, None].astype(np.float32), digits.target
+
+
+def main() -> None:
+    images, labels = load_images()
+    weights = train(images[HELD_OUT:], labels[HELD_OUT:])
     guesses = forward(weights, images[:HELD_OUT])[2].argmax(axis=1)
-    print(f"{np.mean(guesses == digits.target[:HELD_OUT]):.1%} right on {HELD_OUT} held-out digits")
+    print(f"{np.mean(guesses == labels[:HELD_OUT]):.1%} right on {HELD_OUT} held-out digits")
 
     model = onnx.parser.parse_model(GRAPH)
     for name, array in weights.items():

@@ -40,13 +40,13 @@ def read_trace(path: Path) -> list[Row]:
     except csv.Error as error:
         raise BuildError(f"{path} is not a slimrt trace: {error}") from None
     facts = {row.name for row in rows if row.domain == "trace"}
-    formats = {fact for fact in facts if fact.startswith("format/")}
+    formats = {fact for fact in facts if re.fullmatch(r"format/\d+", fact)}
     if rows and not facts:
-        raise BuildError(f"{path} is not a slimrt trace: it has no row that names its format")
+        raise BuildError(f"{path} is not a slimrt trace: no row names its format")
     if unknown := formats - {f"format/{FORMAT_VERSION}"}:
         raise BuildError(f"{path} is in trace {min(unknown)}, which this slimrt cannot read; upgrade slimrt")
     if END not in facts or not formats:
-        raise BuildError(f'{path} is cut off: it lacks its "trace,{END if formats else "format"}" row')
+        raise BuildError(f'{path} is cut off: it lacks its "trace,{"format" if END in facts else END}" row')
     return [row for row in rows if not (row.domain == "trace" and row.name in {END, *formats})]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 import pytest
 
+from scripts.train_demo import HELD_OUT, load_images
 from slimrt_builder import build as build_module
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
 from tests.support.models import parse
@@ -43,7 +44,9 @@ def test_build_leaves_one_wheel_and_its_records(demo):
     assert {path.name for path in wheel.parent.iterdir()} == {wheel.name, *records}
     assert wheel.name.endswith("-py3-none-any.whl")
     assert metadata(wheel).get_all("Requires-Dist") == ["numpy>=1.24"]
-    assert "Verified" in result.out and "closure" in result.out and "difference from onnxruntime" in result.out
+    assert (
+        "Verified" in result.out and "closure" in result.out and "difference from onnxruntime" in result.out
+    )
     assert "Verifying" in result.err
 
 
@@ -57,9 +60,10 @@ def test_sizes_are_those_of_the_wheel(demo):
 
 
 def test_demo_wheel_reads_digits_as_onnxruntime_does(demo):
-    (outputs,) = run_on_wheel(demo[0], DIGITS, [DIGITS_FEED])
-    assert_same(outputs, run_onnxruntime(DIGITS, DIGITS_FEED), atol=1e-4)
-    assert (outputs[0].argmax(axis=1) == np.arange(10)).sum() >= 9
+    images, labels = (array[:HELD_OUT] for array in load_images())
+    (outputs,) = run_on_wheel(demo[0], DIGITS, [{"image": images}])
+    assert_same(outputs, run_onnxruntime(DIGITS, {"image": images}), atol=1e-4)
+    assert np.mean(outputs[0].argmax(axis=1) == labels) > 0.95
 
 
 def test_dropped_code_is_absent(demo):
@@ -84,7 +88,9 @@ def test_model_that_needs_dropped_code_is_refused_with_the_command_that_mends_it
 
 def test_unsupported_op_is_not_called_left_out(demo, tmp_path):
     model = save(tmp_path, "g (float[1] x) => (float[1] y) { y = Frobnicate(x) }")
-    program = "import slimrt\ntry: slimrt.InferenceSession(given)\nexcept Exception as error: result = repr(error)"
+    program = (
+        "import slimrt\ntry: slimrt.InferenceSession(given)\nexcept Exception as error: result = repr(error)"
+    )
     message = run_beside(demo[0], program, str(model))
     assert message.startswith("InvalidGraph") and "does not support Frobnicate" in message
 
@@ -94,13 +100,23 @@ def test_union_of_traces_runs_both_models_whatever_their_order(demo, tmp_path):
     assert slimrt("trace", other, "-o", tmp_path / "traces").status == 0
     traces = [demo[0].parent / "trace.csv", tmp_path / "traces"]
     wheel = build(tmp_path / "ab", *traces, "--target", "any")
-    assert wheel.read_bytes() == build(tmp_path / "ba", *traces[::-1], traces[0], "--target", "any").read_bytes()
+    assert (
+        wheel.read_bytes() == build(tmp_path / "ba", *traces[::-1], traces[0], "--target", "any").read_bytes()
+    )
     for model, feed in ((DIGITS, DIGITS_FEED), (other, OTHER_FEED)):
         assert_same(run_on_wheel(wheel, model, [feed])[0], run_onnxruntime(model, feed), atol=1e-4)
 
 
 def test_lock_gives_the_same_bytes_in_another_process_and_is_not_replayed(demo, tmp_path):
-    command = [sys.executable, "-m", "slimrt_builder.cli", "build", demo[0].parent / "slimrt.lock", "-o", tmp_path]
+    command = [
+        sys.executable,
+        "-m",
+        "slimrt_builder.cli",
+        "build",
+        demo[0].parent / "slimrt.lock",
+        "-o",
+        tmp_path,
+    ]
     environment = os.environ | {"PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo"}
     done = subprocess.run(command, env=environment, umask=0o077, capture_output=True, text=True, check=True)
     assert "not replayed" in done.stdout
@@ -161,13 +177,17 @@ def test_seeded_inputs_that_the_model_rejects_warn_and_shape_mends_that(tmp_path
 def test_workload_folder_in_onnxs_own_layout(tmp_path):
     save(tmp_path, OTHER, "model.onnx")
     (tmp_path / "test_data_set_0").mkdir()
-    onnx.save_tensor(onnx.numpy_helper.from_array(OTHER_FEED["x"]), tmp_path / "test_data_set_0" / "input_0.pb")
+    onnx.save_tensor(
+        onnx.numpy_helper.from_array(OTHER_FEED["x"]), tmp_path / "test_data_set_0" / "input_0.pb"
+    )
     np.savez(tmp_path / "feed.npz", **OTHER_FEED)
     np.savez(tmp_path / "feed.expected.npz", y=np.zeros(1))
     assert "bits on 2 feeds" in slimrt("build", tmp_path, "-o", tmp_path / "out").out
 
 
-@pytest.mark.parametrize("sample", sorted((ROOT / "tests/data/formats").glob("*-v*.*")), ids=lambda it: it.name)
+@pytest.mark.parametrize(
+    "sample", sorted((ROOT / "tests/data/formats").glob("*-v*.*")), ids=lambda it: it.name
+)
 def test_every_stored_format_version_still_builds(sample, tmp_path):
     (outputs,) = run_on_wheel(build(tmp_path, sample), DIGITS, [DIGITS_FEED])
     assert_same(outputs, run_onnxruntime(DIGITS, DIGITS_FEED), atol=1e-4)

@@ -74,9 +74,15 @@ def test_batches_do_not_change_the_result(merge, monkeypatch):
         pytest.param(resaved(with_numbers(lambda it: f"{it:,}")), id="thousands"),
         pytest.param(resaved(with_numbers(lambda it: f"{it:.7E}")), id="exponents"),
         pytest.param(resaved(lambda rows: [row[::-1] for row in rows]), id="columns reordered"),
-        pytest.param(resaved(lambda rows: [rows[0], *random.Random(0).sample(rows[1:], 5)]), id="rows shuffled"),
-        pytest.param(resaved(lambda rows: [["My trace"], [], rows[0], [""] * 9, *rows[1:], []]), id="title, blanks"),
-        pytest.param(resaved(lambda rows: [[f" {it.title()}" for it in rows[0]], *rows[1:]]), id="header case"),
+        pytest.param(
+            resaved(lambda rows: [rows[0], *random.Random(0).sample(rows[1:], 5)]), id="rows shuffled"
+        ),
+        pytest.param(
+            resaved(lambda rows: [["My trace"], [], rows[0], [""] * 9, *rows[1:], []]), id="title, blanks"
+        ),
+        pytest.param(
+            resaved(lambda rows: [[f" {it.title()}" for it in rows[0]], *rows[1:]]), id="header case"
+        ),
     ],
 )
 def test_trace_that_went_through_a_spreadsheet_reads_the_same(merge, content):
@@ -89,7 +95,10 @@ def test_trace_that_went_through_a_spreadsheet_reads_the_same(merge, content):
         ("", "is empty"),
         ("a,b\n1,2\n", "not a slimrt trace"),
         (bytes(range(256)), "not a slimrt trace"),
-        ("domain,name,min,max,avg,total,count\nSIMPLE_ov_pass,ConvertPrecision,1,2,1,3,2\n", "not a slimrt trace"),
+        (
+            "domain,name,min,max,avg,total,count\nSIMPLE_ov_pass,ConvertPrecision,1,2,1,3,2\n",
+            "not a slimrt trace",
+        ),
         (SAMPLE.replace("format/1", "format/2"), "format/2.*upgrade slimrt"),
         (SAMPLE.replace("Erf/9", "Erg/9"), "'kernel/ai.onnx/Erg/9'.*no component"),
         (SAMPLE.replace("1500", "soon"), "line 6.*'soon'"),

@@ -73,15 +73,27 @@ def test_markers_counters_docstrings_and_types_go(link):
 @pytest.mark.parametrize(
     ("app", "expected"),
     [
-        ("from .other import twin as far\ndef twin(): return 1\ndef main(): return twin(), far()", (1, "other")),
+        (
+            "from .other import twin as far\ndef twin(): return 1\ndef main(): return twin(), far()",
+            (1, "other"),
+        ),
         ("from . import other\ndef main():\n twin = other.twin()\n return twin", "other"),
         ("from .other import abs as ours\ndef main(): return ours(-1), abs(-1)", ("ours", 1)),
         ("from .other import twin\ndef main(): return [twin for twin in twin()][0], twin()", ("o", "other")),
-        ("from .other import twin\nclass C:\n twin = staticmethod(twin)\ndef main(): return C.twin()", "other"),
-        ("from .other import twin\nclass C:\n def twin(self): return twin()\ndef main(): return C().twin()", "other"),
+        (
+            "from .other import twin\nclass C:\n twin = staticmethod(twin)\ndef main(): return C.twin()",
+            "other",
+        ),
+        (
+            "from .other import twin\nclass C:\n def twin(self): return twin()\ndef main(): return C().twin()",
+            "other",
+        ),
         ("from .other import twin\ndef main(twin=twin): return f'{twin()}!'", "other!"),
         ("from .other import Base\nclass Child(Base): pass\ndef main(): return Child.size", 3),
-        ("from .other import total\nfrom math import fsum as prod\ndef main(): return prod([2, 3]), total()", (5, 6)),
+        (
+            "from .other import total\nfrom math import fsum as prod\ndef main(): return prod([2, 3]), total()",
+            (5, 6),
+        ),
         ("from .other import bump\ncount = 9\ndef main(): return count, bump(), bump(), count", (9, 1, 2, 9)),
     ],
 )

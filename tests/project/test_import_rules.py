@@ -53,7 +53,9 @@ def test_runtime_has_nothing_that_the_stripper_cannot_follow():
 
 
 def test_kernels_and_passes_never_import_the_session():
-    assert not [it for it in imports(RUNTIME) if it[0].startswith(("kernels/", "passes/")) and ".session" in it[1]]
+    assert not [
+        it for it in imports(RUNTIME) if it[0].startswith(("kernels/", "passes/")) and ".session" in it[1]
+    ]
 
 
 def test_tracer_needs_only_itt():
@@ -77,5 +79,7 @@ import slimrt, slimrt.loading
 slimrt.loading.read_model({str(ROOT / BUILDER / "data/digits/model.onnx")!r})
 print(*sys.modules)
 """
-    done = subprocess.run([sys.executable, "-I", "-S", "-c", program], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", program], capture_output=True, text=True, check=True
+    )
     assert not set(done.stdout.split()) & {"numpy", "dataclasses", "typing", "pathlib", "warnings"}

@@ -46,7 +46,9 @@ def rows(path):
 
 def run_traced(program, model, directory):
     environment = os.environ | {"SLIMRT_TRACE": str(directory)}
-    return subprocess.run([sys.executable, "-c", program, model], env=environment, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, "-c", program, model], env=environment, capture_output=True, text=True
+    )
 
 
 def test_trace_has_counts_and_times_of_kernels_and_passes(model, tmp_path):
@@ -76,7 +78,9 @@ def test_what_is_bound_or_rewritten_away_is_traced_and_idle_passes_are_not(model
 def test_runs_in_threads_are_all_counted(model, tmp_path):
     with slimrt_tracer.trace(tmp_path) as collector:
         session = slimrt.InferenceSession(model)
-        threads = [threading.Thread(target=lambda: [session.run(None, FEED) for _ in range(50)]) for _ in range(4)]
+        threads = [
+            threading.Thread(target=lambda: [session.run(None, FEED) for _ in range(50)]) for _ in range(4)
+        ]
         for thread in threads:
             thread.start()
         for thread in threads:
@@ -116,7 +120,9 @@ def test_environment_variable_traces_a_process(model, tmp_path):
     assert rows(trace)["kernel/ai.onnx/Relu/6"]["count"] == "1"
 
 
-@pytest.mark.parametrize(("ending", "status"), [("os._exit(3)", 3), ("os.kill(os.getpid(), 9)", -signal.SIGKILL)])
+@pytest.mark.parametrize(
+    ("ending", "status"), [("os._exit(3)", 3), ("os.kill(os.getpid(), 9)", -signal.SIGKILL)]
+)
 def test_killed_process_leaves_a_whole_trace(model, tmp_path, ending, status):
     assert run_traced(PROGRAM + ending, model, tmp_path / "out").returncode == status
     (trace,) = (tmp_path / "out").iterdir()
@@ -124,7 +130,9 @@ def test_killed_process_leaves_a_whole_trace(model, tmp_path, ending, status):
 
 
 def test_forked_child_writes_its_own_counts(model, tmp_path):
-    program = PROGRAM + "if os.fork():\n    os.wait()\nelse:\n    session.run(None, feed), session.run(None, feed)"
+    program = (
+        PROGRAM + "if os.fork():\n    os.wait()\nelse:\n    session.run(None, feed), session.run(None, feed)"
+    )
     assert run_traced(program, model, tmp_path / "out").returncode == 0
     counts = [rows(trace)["kernel/ai.onnx/Relu/6"]["count"] for trace in (tmp_path / "out").iterdir()]
     assert sorted(counts) == ["1", "2"]
@@ -136,7 +144,9 @@ def test_unwritable_folder_warns_once_and_the_program_goes_on(model):
     assert done.stderr.count("cannot write a trace") == 1
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@SUM(A1)", " =x", "\t=x", "'quoted", "''=x", 'a,"b"\nc', ""])
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+x", "-x", "@SUM(A1)", " =x", "\t=x", "'quoted", "''=x", 'a,"b"\nc', ""]
+)
 def test_no_cell_starts_a_formula_and_every_name_survives(name):
     assert not escape(name).lstrip().startswith(("=", "+", "-", "@"))
     assert unescape(escape(name)) == name

@@ -8,8 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import zoo
+
 from slimrt_builder import cli
-from zoo import zoo
 
 
 def trace(name: str, output: Path) -> bool:
@@ -21,7 +22,9 @@ def trace(name: str, output: Path) -> bool:
             print(f"error: {error}", file=sys.stderr)
             return False
         feeds = map(str, sorted(folder.glob("trace_*.npz")))
-        return cli.main(["trace", str(folder / "model.onnx"), "--inputs", *feeds, "-o", str(output / name)]) == 0
+        return (
+            cli.main(["trace", str(folder / "model.onnx"), "--inputs", *feeds, "-o", str(output / name)]) == 0
+        )
 
 
 def main() -> int:
