@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,29 +11,34 @@ from ..markers import op
 from .activations import gated, over_one_plus_exp
 from .precision import narrow, widen
 
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-# erf(x) = tanh(p(x)) to within 6e-8, for the odd polynomial p with these coefficients of x, x**3, ...
-# They are a minimax fit on [0, 4.2]. Beyond that p keeps growing, so x needs no clamp.
-_ERF = (1.12837971, 0.102765482, -1.84384974e-4, -6.25718203e-4, 8.97119453e-5, -5.98555898e-6, 1.5895064e-7)
+# erf(x) is x * P(x**2) / Q(x**2) to a relative 6e-7 in float32. The coefficients, highest power first, are
+# a minimax fit on [0, 3.9]; Q's leading 1 is left out. The quotient first rounds to 1 at the limit.
+_NUMERATOR = (17.091677, 478.03607, 3809.8464, 17673.201, 64230.812)
+_DENOMINATOR = (120.444496, 1388.051, 9231.877, 34636.363, 56923.09)
+_LIMIT = 3.6200695
 _BLOCK = 1 << 15
 
 
-def _odd_polynomial(x: Tensor, coefficients: Sequence[float]) -> Tensor:
-    """Horner's rule takes two passes for each term, so it runs on blocks that stay in the cache."""
-    flat = x.ravel()
-    result = np.empty_like(flat)
+def _erf_single(x: Tensor) -> Tensor:
+    """Twenty passes of plain arithmetic, on blocks that stay in the cache, beat fewer that end in np.tanh."""
+    result = np.empty_like(x, np.float32)
+    x.clip(-_LIMIT, _LIMIT, out=result)
+    flat = result.ravel("K")  # a view, in whatever order x lies in memory
     for start in range(0, flat.size, _BLOCK):
-        block, y = flat[start : start + _BLOCK], result[start : start + _BLOCK]
+        block = flat[start : start + _BLOCK]
         square = block * block
-        np.multiply(square, coefficients[-1], out=y)
-        for coefficient in coefficients[-2:0:-1]:
-            y += coefficient
-            y *= square
-        y += coefficients[0]
-        y *= block
-    return result.reshape(x.shape)
+        block *= _horner(square * _NUMERATOR[0], square, _NUMERATOR[1:])
+        block /= _horner((square + _DENOMINATOR[0]) * square, square, _DENOMINATOR[1:])
+    return result
+
+
+def _horner(y: Tensor, x: Tensor, coefficients: tuple[float, ...]) -> Tensor:
+    """Carry on Horner's rule in place, from a `y` that has just been multiplied by x."""
+    for coefficient in coefficients[:-1]:
+        y += coefficient
+        y *= x
+    y += coefficients[-1]
+    return y
 
 
 def _erf_double(x: Tensor) -> Tensor:
@@ -50,26 +54,28 @@ def _erf_double(x: Tensor) -> Tensor:
 
 @op("Erf", since=9)
 def erf(x: Tensor, /) -> Tensor:
-    wide = widen(x)
-    if wide.dtype != np.float32:
-        return narrow(_erf_double(wide.astype(np.float64)), x)
-    y = _odd_polynomial(wide, _ERF)
-    return narrow(np.tanh(y, out=y), x)
+    return _erf_double(x) if x.dtype == np.float64 else narrow(_erf_single(widen(x)), x)
 
 
 @op("Gelu", since=20)
 def gelu(x: Tensor, /, *, approximate: str = "none") -> Tensor:
-    """Both forms are x * (1 + tanh(p(x))) / 2, which is x / (1 + e**(-2 * p(x)))."""
     wide = widen(x)
-    if approximate == "tanh":
-        exponent = [-((8 / math.pi) ** 0.5) * coefficient for coefficient in (1, 0.044715)]
-    elif approximate != "none":
-        raise ValueError(f"approximate must be none or tanh, not {approximate!r}")
-    elif x.dtype == np.float64:
-        return x / 2 * (1 + _erf_double(x * 0.5**0.5))
+    if approximate == "none":
+        y = erf(narrow(wide * 0.5**0.5, wide))
+        y += 1
+        y *= 0.5
+        y *= wide
+    elif approximate == "tanh":
+        # (1 + tanh(p)) / 2 is 1 / (1 + e**(-2 * p)), and numpy's exp is the quicker.
+        scale = -((8 / math.pi) ** 0.5)
+        y = wide * wide
+        y *= scale * 0.044715
+        y += scale
+        y *= wide
+        y = over_one_plus_exp(wide, y)
     else:
-        exponent = [-2 * coefficient * 0.5 ** (term + 0.5) for term, coefficient in enumerate(_ERF)]
-    return narrow(over_one_plus_exp(wide, _odd_polynomial(wide, exponent)), x)
+        raise ValueError(f"approximate must be none or tanh, not {approximate!r}")
+    return narrow(y, x)
 
 
 @op("GeGLU", since=29)

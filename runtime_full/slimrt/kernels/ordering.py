@@ -9,8 +9,8 @@ from ..markers import op
 from .precision import widen
 from .shapes import axis_index
 
-# Below this many elements in a row, sorting all of them beats selecting first.
-_SHORT_ROW = 128
+# Below this many elements, sorting all of them beats the extra calls that selecting first takes.
+_FEW = 256
 
 
 @op("ArgMax", since=1)
@@ -32,7 +32,7 @@ def arg_min(x: Tensor, /, *, axis: int = 0, keepdims: int = 1, select_last_index
 
 def _lowest(keys: Tensor, k: int) -> Tensor:
     """Where the k lowest keys of each row are, lowest first. Of equal keys, the earlier one wins."""
-    if keys.shape[-1] < max(_SHORT_ROW, 4 * k) or not k or np.isnan(keys).any():
+    if keys.size < _FEW or not 0 < 2 * k < keys.shape[-1] or np.isnan(keys).any():
         return keys.argsort(kind="stable")[..., :k]
     # argpartition breaks ties at random, so take only its threshold from the partition.
     threshold = np.partition(keys, k - 1)[..., k - 1 : k]

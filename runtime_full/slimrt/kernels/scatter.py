@@ -26,13 +26,15 @@ def _scatter(x: Tensor, where: tuple[Tensor, ...], updates: Tensor, reduction: s
         # Wide enough that a sum cannot overflow where its mean fits: Python's own ints for integers.
         wide = object if x.dtype.kind in "iu" else np.float64
         totals = _scatter(x.astype(wide), where, updates.astype(wide), "add")
-        counts = _scatter(np.ones(x.shape, wide), where, np.ones((), wide), "add")
+        counts = _scatter(np.ones(x.shape, wide), where, np.ones(updates.shape, wide), "add")
         return narrow(totals // counts if wide is object else totals / counts, x)
     ufuncs: dict[str, np.ufunc] = {"add": np.add, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
     if reduction not in ufuncs:
         raise ValueError(f"reduction must be none, add, mul, max, min or mean, not {reduction!r}")
     y = widen(x).copy()
-    ufuncs[reduction].at(y, where, widen(updates))
+    # `at` is several times faster with one flat index.
+    positions = np.arange(x.size).reshape(x.shape)[where]
+    ufuncs[reduction].at(y.reshape(-1), positions.ravel(), widen(updates).ravel())
     return narrow(y, x)
 
 

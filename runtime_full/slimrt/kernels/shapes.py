@@ -62,7 +62,7 @@ def squeeze(x: Tensor, axes: Tensor | None = None, /) -> Tensor:
 
 @op("Squeeze", since=1)
 def squeeze_fixed(x: Tensor, /, *, axes: Sequence[int] = ()) -> Tensor:
-    return x.squeeze(tuple(axes) if axes else None)
+    return x.squeeze(tuple({axis_index(axis, x.ndim) for axis in axes}) or None)
 
 
 @op("Unsqueeze", since=13)
