@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,30 +12,30 @@ from ..markers import op
 from .activations import gated, over_one_plus_exp
 from .precision import narrow, widen
 
-# erf(x) is x * P(x**2) / Q(x**2) to a relative 6e-7 in float32. The coefficients, highest power first, are
-# a minimax fit on [0, 3.9]; Q's leading 1 is left out. The quotient first rounds to 1 at the limit.
-_NUMERATOR = (17.091677, 478.03607, 3809.8464, 17673.201, 64230.812)
-_DENOMINATOR = (120.444496, 1388.051, 9231.877, 34636.363, 56923.09)
-_LIMIT = 3.6200695
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+# Coefficients are minimax fits, highest power first.
+# erf(x) is x * P(x**2) / Q(x**2) to a relative 7e-7. In float32 that first reaches 1 at the limit.
+_ERF_P = (17.091677, 478.03607, 3809.8464, 17673.201, 64230.812)
+_ERF_Q = (1, 120.444496, 1388.051, 9231.877, 34636.363, 56923.09)
+_ERF_LIMIT = 3.6200695
+# Both forms of Gelu are x / (1 + e**(x * P(x**2))), which unlike 1 + erf does not cancel in the left tail.
+# The first is within 3e-8 * x of the exact form; the second is the tanh form rearranged.
+_GELU_P = (-3.5123462e-09, 2.6452685e-07, -7.9294905e-06, 0.0001106124, 6.518993e-05, -0.07266617, -1.5957699)
+_GELU_TANH_P = (-0.07135481627260025, -1.5957691216057308)
 _BLOCK = 1 << 15
 
 
-def _erf_single(x: Tensor) -> Tensor:
-    """Twenty passes of plain arithmetic, on blocks that stay in the cache, beat fewer that end in np.tanh."""
-    result = np.empty_like(x, np.float32)
-    x.clip(-_LIMIT, _LIMIT, out=result)
-    flat = result.ravel("K")  # a view, in whatever order x lies in memory
-    for start in range(0, flat.size, _BLOCK):
-        block = flat[start : start + _BLOCK]
-        square = block * block
-        block *= _horner(square * _NUMERATOR[0], square, _NUMERATOR[1:])
-        block /= _horner((square + _DENOMINATOR[0]) * square, square, _DENOMINATOR[1:])
-    return result
+def _blocks(fresh: Tensor) -> Iterator[Tensor]:
+    """Views that cover a new array, each small enough to stay in the cache for a polynomial's many passes."""
+    flat = fresh.ravel("K")
+    return (flat[start : start + _BLOCK] for start in range(0, flat.size, _BLOCK))
 
 
-def _horner(y: Tensor, x: Tensor, coefficients: tuple[float, ...]) -> Tensor:
-    """Carry on Horner's rule in place, from a `y` that has just been multiplied by x."""
-    for coefficient in coefficients[:-1]:
+def _polynomial(x: Tensor, coefficients: Sequence[float]) -> Tensor:
+    y = x * coefficients[0]
+    for coefficient in coefficients[1:-1]:
         y += coefficient
         y *= x
     y += coefficients[-1]
@@ -54,27 +55,28 @@ def _erf_double(x: Tensor) -> Tensor:
 
 @op("Erf", since=9)
 def erf(x: Tensor, /) -> Tensor:
-    return _erf_double(x) if x.dtype == np.float64 else narrow(_erf_single(widen(x)), x)
+    if x.dtype == np.float64:
+        return _erf_double(x)
+    y = np.empty_like(x, np.float32)
+    widen(x).clip(-_ERF_LIMIT, _ERF_LIMIT, out=y)
+    for block in _blocks(y):
+        square = block * block
+        block *= _polynomial(square, _ERF_P)
+        block /= _polynomial(square, _ERF_Q)
+    return narrow(y, x)
 
 
 @op("Gelu", since=20)
 def gelu(x: Tensor, /, *, approximate: str = "none") -> Tensor:
-    wide = widen(x)
-    if approximate == "none":
-        y = erf(narrow(wide * 0.5**0.5, wide))
-        y += 1
-        y *= 0.5
-        y *= wide
-    elif approximate == "tanh":
-        # (1 + tanh(p)) / 2 is 1 / (1 + e**(-2 * p)), and numpy's exp is the quicker.
-        scale = -((8 / math.pi) ** 0.5)
-        y = wide * wide
-        y *= scale * 0.044715
-        y += scale
-        y *= wide
-        y = over_one_plus_exp(wide, y)
-    else:
+    if approximate not in ("none", "tanh"):
         raise ValueError(f"approximate must be none or tanh, not {approximate!r}")
+    if approximate == "none" and x.dtype == np.float64:
+        return narrow(x / 2 * (1 + _erf_double(x * 0.5**0.5)), x)
+    y = x.astype(np.float64 if x.dtype == np.float64 else np.float32)
+    for block in _blocks(y):
+        exponent = _polynomial(block * block, _GELU_P if approximate == "none" else _GELU_TANH_P)
+        exponent *= block
+        block[:] = over_one_plus_exp(block, exponent)
     return narrow(y, x)
 
 

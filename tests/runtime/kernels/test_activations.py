@@ -25,7 +25,7 @@ def test_erf_never_passes_one():
     assert y.max() == y[-1] == 1
 
 
-@pytest.mark.parametrize(("dtype", "error"), [("float32", 1e-6), ("float64", 1e-15)])
+@pytest.mark.parametrize(("dtype", "error"), [("float32", 3e-7), ("float64", 1e-15)])
 def test_gelu_is_accurate(dtype, error):
     x = GRID.astype(dtype).astype(np.float64)
     expected = x / 2 * (1 + exact_erf(x / math.sqrt(2)))
