@@ -288,6 +288,10 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
 
 VARIANTS: dict[str, list[str]] = {
     'kernel/com.microsoft/MatMulNBits/1': ['kernel/com.microsoft/MatMulNBits/1/MatMulNBitsExpanded'],
+    'kernel/ai.onnx/QuantizeLinear/10': ['kernel/ai.onnx/QuantizeLinear/10/QuantizePerTensor'],
+    'kernel/com.microsoft/QuantizeLinear/1': ['kernel/com.microsoft/QuantizeLinear/1/QuantizePerTensor'],
+    'kernel/ai.onnx/DequantizeLinear/10': ['kernel/ai.onnx/DequantizeLinear/10/DequantizePerTensor'],
+    'kernel/com.microsoft/DequantizeLinear/1': ['kernel/com.microsoft/DequantizeLinear/1/DequantizePerTensor'],
 }
 
 PASSES: dict[str, str] = {
@@ -1019,8 +1023,8 @@ def load(component: str) -> object:
         from .kernels.qlinear import nhwc_max_pool as kernels_qlinear_nhwc_max_pool
         return kernels_qlinear_nhwc_max_pool
     if component == 'kernel/com.microsoft/QLinearAdd/1':
-        from .kernels.qlinear import qlinear_add as kernels_qlinear_qlinear_add
-        return kernels_qlinear_qlinear_add
+        from .kernels.qlinear import QLinearAdd as kernels_qlinear_QLinearAdd
+        return kernels_qlinear_QLinearAdd
     if component == 'kernel/com.microsoft/QLinearAveragePool/1':
         from .kernels.qlinear import QLinearAveragePool as kernels_qlinear_QLinearAveragePool
         return kernels_qlinear_QLinearAveragePool
@@ -1034,8 +1038,8 @@ def load(component: str) -> object:
         from .kernels.qlinear import QLinearLeakyRelu as kernels_qlinear_QLinearLeakyRelu
         return kernels_qlinear_QLinearLeakyRelu
     if component == 'kernel/com.microsoft/QLinearMul/1':
-        from .kernels.qlinear import qlinear_mul as kernels_qlinear_qlinear_mul
-        return kernels_qlinear_qlinear_mul
+        from .kernels.qlinear import QLinearMul as kernels_qlinear_QLinearMul
+        return kernels_qlinear_QLinearMul
     if component == 'kernel/com.microsoft/QLinearReduceMean/1':
         from .kernels.qlinear import QLinearReduceMean as kernels_qlinear_QLinearReduceMean
         return kernels_qlinear_QLinearReduceMean
@@ -1051,18 +1055,42 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/DequantizeLinear/10':
         from .kernels.quantization import dequantize as kernels_quantization_dequantize
         return kernels_quantization_dequantize
+    if component == 'kernel/ai.onnx/DequantizeLinear/10/DequantizePerTensor':
+        from .kernels.quantization import DequantizePerTensor as kernels_quantization_DequantizePerTensor
+        return kernels_quantization_DequantizePerTensor
+    if component == 'kernel/ai.onnx/DequantizeLinear/10/DequantizePerTensor?':
+        from .kernels.quantization import has_one_known_scale as kernels_quantization_has_one_known_scale
+        return kernels_quantization_has_one_known_scale
     if component == 'kernel/ai.onnx/DynamicQuantizeLinear/11':
         from .kernels.quantization import dynamic_quantize as kernels_quantization_dynamic_quantize
         return kernels_quantization_dynamic_quantize
     if component == 'kernel/ai.onnx/QuantizeLinear/10':
         from .kernels.quantization import quantize as kernels_quantization_quantize
         return kernels_quantization_quantize
+    if component == 'kernel/ai.onnx/QuantizeLinear/10/QuantizePerTensor':
+        from .kernels.quantization import QuantizePerTensor as kernels_quantization_QuantizePerTensor
+        return kernels_quantization_QuantizePerTensor
+    if component == 'kernel/ai.onnx/QuantizeLinear/10/QuantizePerTensor?':
+        from .kernels.quantization import has_one_known_scale as kernels_quantization_has_one_known_scale
+        return kernels_quantization_has_one_known_scale
     if component == 'kernel/com.microsoft/DequantizeLinear/1':
         from .kernels.quantization import dequantize as kernels_quantization_dequantize
         return kernels_quantization_dequantize
+    if component == 'kernel/com.microsoft/DequantizeLinear/1/DequantizePerTensor':
+        from .kernels.quantization import DequantizePerTensor as kernels_quantization_DequantizePerTensor
+        return kernels_quantization_DequantizePerTensor
+    if component == 'kernel/com.microsoft/DequantizeLinear/1/DequantizePerTensor?':
+        from .kernels.quantization import has_one_known_scale as kernels_quantization_has_one_known_scale
+        return kernels_quantization_has_one_known_scale
     if component == 'kernel/com.microsoft/QuantizeLinear/1':
         from .kernels.quantization import quantize as kernels_quantization_quantize
         return kernels_quantization_quantize
+    if component == 'kernel/com.microsoft/QuantizeLinear/1/QuantizePerTensor':
+        from .kernels.quantization import QuantizePerTensor as kernels_quantization_QuantizePerTensor
+        return kernels_quantization_QuantizePerTensor
+    if component == 'kernel/com.microsoft/QuantizeLinear/1/QuantizePerTensor?':
+        from .kernels.quantization import has_one_known_scale as kernels_quantization_has_one_known_scale
+        return kernels_quantization_has_one_known_scale
     if component == 'kernel/com.microsoft/DynamicQuantizeLSTM/1':
         from .kernels.quantized_lstm import dynamic_quantize_lstm as kernels_quantized_lstm_dynamic_quantize_lstm
         return kernels_quantized_lstm_dynamic_quantize_lstm

@@ -29,34 +29,35 @@ def _codes(y: Tensor, scale: Tensor | None, zero_point: Tensor | None, like: Ten
     return to_codes(steps, None if zero_point is None else zero_point.reshape(()), like.dtype)
 
 
+class _Binary:
+    combine: np.ufunc
+
+    def __call__(
+        self,
+        a: Tensor,
+        a_scale: Tensor,
+        a_zero_point: Tensor | None = None,
+        b: Tensor | None = None,
+        b_scale: Tensor | None = None,
+        b_zero_point: Tensor | None = None,
+        c_scale: Tensor | None = None,
+        c_zero_point: Tensor | None = None,
+        /,
+    ) -> Tensor:
+        c = self.combine(_real(a, a_scale, a_zero_point), _real(b, b_scale, b_zero_point))
+        return _codes(c, c_scale, c_zero_point, a)
+
+
 @op("com.microsoft.QLinearAdd", since=1)
-def qlinear_add(
-    a: Tensor,
-    a_scale: Tensor,
-    a_zero_point: Tensor | None = None,
-    b: Tensor | None = None,
-    b_scale: Tensor | None = None,
-    b_zero_point: Tensor | None = None,
-    c_scale: Tensor | None = None,
-    c_zero_point: Tensor | None = None,
-    /,
-) -> Tensor:
-    return _codes(_real(a, a_scale, a_zero_point) + _real(b, b_scale, b_zero_point), c_scale, c_zero_point, a)
+class QLinearAdd(_Binary):
+    def __init__(self) -> None:
+        self.combine = np.add
 
 
 @op("com.microsoft.QLinearMul", since=1)
-def qlinear_mul(
-    a: Tensor,
-    a_scale: Tensor,
-    a_zero_point: Tensor | None = None,
-    b: Tensor | None = None,
-    b_scale: Tensor | None = None,
-    b_zero_point: Tensor | None = None,
-    c_scale: Tensor | None = None,
-    c_zero_point: Tensor | None = None,
-    /,
-) -> Tensor:
-    return _codes(_real(a, a_scale, a_zero_point) * _real(b, b_scale, b_zero_point), c_scale, c_zero_point, a)
+class QLinearMul(_Binary):
+    def __init__(self) -> None:
+        self.combine = np.multiply
 
 
 class _Unary:

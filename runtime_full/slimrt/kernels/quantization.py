@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Tensor, numpy_dtype
+from ..arrays import Tensor, numpy_dtype, to_array
 from ..dtypes import bit_width
-from ..markers import op
+from ..graph import Constant
+from ..markers import op, variant
 from .precision import narrow, widen
+
+if TYPE_CHECKING:
+    from ..graph import Node
 
 
 def spread(parameter: Tensor, x: Tensor, axis: int, block_size: int = 0) -> Tensor:
@@ -105,6 +109,44 @@ def dequantize(
     values = centre(x, None if zero_point is None else spread(zero_point, x, axis, block_size))
     values *= spread(scale, x, axis, block_size)
     return values.astype(numpy_dtype(output_dtype), copy=False) if output_dtype else narrow(values, scale)
+
+
+def has_one_known_scale(node: Node) -> bool:
+    """The form that activations take in QDQ models, where hundreds of nodes each have little to do."""
+    match node.constant(1), node.constant(2):
+        case Constant("float32", ()), Constant("uint8" | "int8" | "uint16" | "int16", ()):
+            return node.attributes.keys() <= {"axis"}
+    return False
+
+
+class _PerTensor:
+    def __init__(self, *, axis: int = 1, node: Node) -> None:
+        constant = node.constant(2)
+        assert constant
+        zero_point = to_array(constant)
+        self.zero_point = zero_point.astype(np.float32) if zero_point else None
+        limits = np.iinfo(zero_point.dtype)
+        self.limits = np.array(limits.min, np.float32), np.array(limits.max, np.float32)
+
+
+@variant(quantize, when=has_one_known_scale)
+class QuantizePerTensor(_PerTensor):
+    def __call__(self, x: Tensor, scale: Tensor, zero_point: Tensor, /) -> Tensor:
+        steps = np.asarray(x.astype(np.float32, copy=False) / scale)
+        np.rint(steps, out=steps)
+        if self.zero_point is not None:
+            steps += self.zero_point
+        return steps.clip(*self.limits, out=steps).astype(zero_point.dtype)
+
+
+@variant(dequantize, when=has_one_known_scale)
+class DequantizePerTensor(_PerTensor):
+    def __call__(self, x: Tensor, scale: Tensor, zero_point: Tensor, /) -> Tensor:
+        values = x.astype(np.float32)
+        if self.zero_point is not None:
+            values -= self.zero_point
+        values *= scale
+        return values
 
 
 @op("DynamicQuantizeLinear", since=11)

@@ -93,7 +93,9 @@ BERT_AND_GPT = [
     contrib(
         "Attention", X, W, BIAS, masks(3)[2], None, s.reals(1, 2, 3, 3), num_heads=2, mask_filter_value=-2.0
     ),
-    contrib("QAttention", s.codes(2, 3, 8), s.weights(8, 24), BIAS, np.float32(0.007), s.scales(), num_heads=2),
+    contrib(
+        "QAttention", s.codes(2, 3, 8), s.weights(8, 24), BIAS, np.float32(0.007), s.scales(), num_heads=2
+    ),
     contrib(
         "QAttention",
         s.codes(2, 3, 8),

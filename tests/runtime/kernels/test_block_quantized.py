@@ -36,7 +36,16 @@ CASES = [
     ),
     nbits(4, 48, "real"),
     *(
-        contrib("MatMulBnb4", s.reals(2, 3, 23), s.codes(81), s.reals(11), K=23, N=7, block_size=16, quant_type=levels)
+        contrib(
+            "MatMulBnb4",
+            s.reals(2, 3, 23),
+            s.codes(81),
+            s.reals(11),
+            K=23,
+            N=7,
+            block_size=16,
+            quant_type=levels,
+        )
         for levels in (0, 1)
     ),
     nbits(4, 48, "real", grouped=True),

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from onnx import helper
 
-from slimrt.kernels.qlinear import QLinearReduceMean, qlinear_add
+from slimrt.kernels.qlinear import QLinearAdd, QLinearReduceMean
 from tests.support.oracle import assert_same
 from tests.support.samples import Samples, assert_nearly_same_codes, contrib
 
@@ -59,10 +59,10 @@ def test_reduce_mean():
 
 def test_a_required_input_after_an_optional_one_is_still_required():
     with pytest.raises(ValueError, match="required"):
-        qlinear_add(s.codes(3), s.scales(), None, s.codes(3))
+        QLinearAdd()(s.codes(3), s.scales(), None, s.codes(3))
 
 
 def test_zero_points_default_to_zero():
     half = np.float32(0.5)
-    y = qlinear_add(np.int8([-4, 6]), half, None, np.int8([1, 127]), np.float32(1), None, half)
+    y = QLinearAdd()(np.int8([-4, 6]), half, None, np.int8([1, 127]), np.float32(1), None, half)
     assert_same(y, np.int8([-2, 127]))

@@ -43,6 +43,16 @@ CASES = [
         for dtype in NARROW
         for shape, attributes in GRANULARITIES
     ),
+    *(
+        case(op, x, s.scales(), zero_point, opset=21, constants=(1, 2))
+        for dtype in INTEGERS
+        for zero_point in (dtype(0), s.codes(dtype=dtype))
+        for shape in [(), (500,)]
+        for op, x in [
+            ("QuantizeLinear", np.float32(s.reals(*shape) ** 9)),
+            ("DequantizeLinear", s.codes(*shape, dtype=dtype)),
+        ]
+    ),
     case("QuantizeLinear", np.arange(-8, 8, dtype=np.float32) / 2, np.float32(1), np.int8(3), opset=10),
     case("QuantizeLinear", np.float32([np.inf, -np.inf, 1e30, -1e30]), np.float32(1), np.int8(0), opset=13),
     case("QuantizeLinear", np.float32(0.7), s.scales(), opset=13),
