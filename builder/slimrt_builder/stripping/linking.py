@@ -17,7 +17,7 @@ _LOADER = "registry:load"
 
 
 def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -> dict[str, str]:
-    """The source to ship, by path within the package. `replaced` stands in for modules, such as the registry."""
+    """The source to ship, by path within the package. `replaced` stands in for some modules."""
     linker = Linker(runtime_modules() | dict(replaced))
     exports = {
         module: {name: linker.resolve(f"{module}:{name}") for name in linker.module(module).public_names}
@@ -95,9 +95,9 @@ class Linker:
         return TopologicalSorter(imports).static_order()
 
     def _choose_names(self, symbols: Sequence[str], definitions: Sequence[Definition]) -> dict[str, str]:
-        """A symbol keeps its name unless another has it, it would hide a builtin, or a local would hide it."""
+        """A symbol keeps its name unless that is taken, would hide a builtin, or is hidden by a local."""
         taken = {name for definition in definitions for name in definition.builtins}
-        hidden_by = defaultdict(set)
+        hidden_by: dict[str, set[str]] = defaultdict(set)
         for definition in definitions:
             for symbol in map(self.resolve, definition.uses):
                 if symbol not in definition.binds or definition.uses.count(symbol) > 1:

@@ -57,7 +57,7 @@ def bound_names(nodes: Iterable[ast.AST]) -> list[str]:
 
 
 class SymbolMarker(ast.NodeTransformer):
-    """Marks the globals of one top-level statement. Relative imports go, since their targets get linked in."""
+    """Marks the globals of one top-level statement. Relative imports go: their targets are linked in."""
 
     def __init__(self, module: str, module_symbols: Mapping[str, str]) -> None:
         self._module = module
