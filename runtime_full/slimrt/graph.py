@@ -124,8 +124,12 @@ class Node:
         return self.outputs[0]
 
     @property
+    def is_used(self) -> bool:
+        return bool(self.output.users) or any(output.users for output in self.outputs)
+
+    @property
     def subgraphs(self) -> list[Graph]:
-        return [value for value in self.attributes.values() if isinstance(value, Graph)]
+        return [it for it in self.attributes.values() if type(it) is Graph] if self.attributes else []
 
     def constant(self, index: int) -> Constant | None:
         """The input at `index`, if it is there and known at load."""

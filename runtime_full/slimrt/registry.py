@@ -340,6 +340,7 @@ SHAPE_RULES: dict[str, str] = {
     'ConvTranspose': 'shape/conv_transpose',
     'Cos': 'shape/same_shape_rare',
     'Cosh': 'shape/same_shape_rare',
+    'CumProd': 'shape/same_shape_rare',
     'CumSum': 'shape/same_shape_rare',
     'DFT': 'shape/same_dtype',
     'DepthToSpace': 'shape/same_rank',
@@ -354,6 +355,7 @@ SHAPE_RULES: dict[str, str] = {
     'Erf': 'shape/same_shape',
     'Exp': 'shape/same_shape',
     'Expand': 'shape/expand',
+    'Expm1': 'shape/same_shape_rare',
     'EyeLike': 'shape/generated_like',
     'Flatten': 'shape/flatten',
     'Floor': 'shape/same_shape',
@@ -385,7 +387,10 @@ SHAPE_RULES: dict[str, str] = {
     'Less': 'shape/comparison',
     'LessOrEqual': 'shape/comparison',
     'Log': 'shape/same_shape',
+    'Log1p': 'shape/same_shape_rare',
+    'LogCumSumExp': 'shape/same_shape_rare',
     'LogSoftmax': 'shape/same_shape_rare',
+    'Loop': 'shape/loop',
     'LpNormalization': 'shape/same_shape_rare',
     'LpPool': 'shape/pool',
     'MatMul': 'shape/matmul',
@@ -401,8 +406,10 @@ SHAPE_RULES: dict[str, str] = {
     'Mod': 'shape/arithmetic',
     'Mul': 'shape/arithmetic',
     'Neg': 'shape/same_shape',
+    'NonMaxSuppression': 'shape/selected_boxes',
     'NonZero': 'shape/non_zero',
     'Not': 'shape/same_shape',
+    'OneHot': 'shape/one_hot',
     'Or': 'shape/arithmetic',
     'PRelu': 'shape/same_shape_rare',
     'Pad': 'shape/pad',
@@ -410,8 +417,11 @@ SHAPE_RULES: dict[str, str] = {
     'QLinearConv': 'shape/quantized_conv',
     'QLinearMatMul': 'shape/quantized_matmul',
     'QuantizeLinear': 'shape/quantize',
+    'RMSNormalization': 'shape/same_shape_rare',
     'RNN': 'shape/recurrent',
+    'RandomNormal': 'shape/random_of_shape',
     'RandomNormalLike': 'shape/generated_like',
+    'RandomUniform': 'shape/random_of_shape',
     'RandomUniformLike': 'shape/generated_like',
     'Range': 'shape/range_of',
     'Reciprocal': 'shape/same_shape',
@@ -457,11 +467,13 @@ SHAPE_RULES: dict[str, str] = {
     'Swish': 'shape/same_shape_rare',
     'Tan': 'shape/same_shape_rare',
     'Tanh': 'shape/same_shape',
+    'TensorScatter': 'shape/same_shape_rare',
     'ThresholdedRelu': 'shape/same_shape_rare',
     'Tile': 'shape/tile',
     'TopK': 'shape/top_k',
     'Transpose': 'shape/transpose',
     'Trilu': 'shape/same_shape_rare',
+    'Unique': 'shape/same_dtype',
     'Unsqueeze': 'shape/unsqueeze',
     'Upsample': 'shape/resize',
     'Where': 'shape/arithmetic',
@@ -1487,6 +1499,9 @@ def load(component: str) -> object:
     if component == 'shape/generated_like':
         from .shapes.elementwise import generated_like as shapes_elementwise_generated_like
         return shapes_elementwise_generated_like
+    if component == 'shape/loop':
+        from .shapes.elementwise import loop as shapes_elementwise_loop
+        return shapes_elementwise_loop
     if component == 'shape/quantize':
         from .shapes.elementwise import quantize as shapes_elementwise_quantize
         return shapes_elementwise_quantize
@@ -1556,9 +1571,15 @@ def load(component: str) -> object:
     if component == 'shape/non_zero':
         from .shapes.layout import non_zero as shapes_layout_non_zero
         return shapes_layout_non_zero
+    if component == 'shape/one_hot':
+        from .shapes.layout import one_hot as shapes_layout_one_hot
+        return shapes_layout_one_hot
     if component == 'shape/pad':
         from .shapes.layout import pad as shapes_layout_pad
         return shapes_layout_pad
+    if component == 'shape/random_of_shape':
+        from .shapes.layout import random_of_shape as shapes_layout_random_of_shape
+        return shapes_layout_random_of_shape
     if component == 'shape/range_of':
         from .shapes.layout import range_of as shapes_layout_range_of
         return shapes_layout_range_of
@@ -1571,6 +1592,9 @@ def load(component: str) -> object:
     if component == 'shape/same_rank':
         from .shapes.layout import same_rank as shapes_layout_same_rank
         return shapes_layout_same_rank
+    if component == 'shape/selected_boxes':
+        from .shapes.layout import selected_boxes as shapes_layout_selected_boxes
+        return shapes_layout_selected_boxes
     if component == 'shape/shape_of':
         from .shapes.layout import shape_of as shapes_layout_shape_of
         return shapes_layout_shape_of

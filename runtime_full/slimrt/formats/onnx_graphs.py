@@ -18,6 +18,7 @@ from .onnx_fields import (
 )
 from .onnx_functions import check_depth
 from .onnx_types import read_port, type_string
+from .protobuf import Message
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,8 +27,8 @@ if TYPE_CHECKING:
     from ..graph import Port
     from .onnx_functions import Functions
     from .onnx_tensors import TensorReader
-    from .protobuf import Message
 
+_SHORT = 64  # bytes
 _CONSTANT_FORMS = {
     "value_float": (float, "float32"),
     "value_int": (int, "int64"),
@@ -74,6 +75,7 @@ class GraphReader:
     def __init__(self, tensors: TensorReader, functions: Functions) -> None:
         self._tensors = tensors
         self._functions = functions
+        self._short: dict[bytes | None, dict[str, Any]] = {}
         self._captures: dict[Graph, list[Value]] = {}
         self.opsets: dict[str, int] = {}  # those that only functions import
         self.defaults: dict[str, Constant] = {}
@@ -123,14 +125,14 @@ class GraphReader:
     def _node(self, message: Message, outputs: list[Value], scope: Scope) -> list[Node]:
         op, domain = message.text(NodeProto.OP_TYPE), message.text(NodeProto.DOMAIN)
         inputs = [scope.look_up(name) for name in message.texts(NodeProto.INPUT)]
-        arguments = self._arguments(message.messages(NodeProto.ATTRIBUTE), scope)
         if function := self._functions.called_by(message):
+            arguments = self._arguments(message.messages(NodeProto.ATTRIBUTE), scope)
             return self._inline(function, inputs, outputs, arguments, scope)
         domain = domain or "ai.onnx"
         if domain not in scope.opsets:
             raise InvalidGraph(f"{op} is in the domain {domain!r}, for which the model names no opset")
         op = op if domain == "ai.onnx" else f"{domain}.{op}"
-        attributes = {name: self._attribute(*argument, scope.depth) for name, argument in arguments.items()}
+        attributes = self._attributes(message, scope)
         node = Node(op, inputs, attributes, 0, opset=scope.opsets[domain], name=message.text(NodeProto.NAME))
         if not outputs:
             raise InvalidGraph(f"{node} has no output")
@@ -178,6 +180,20 @@ class GraphReader:
             if not name.startswith("__"):  # tools keep private notes under such names
                 arguments[name] = argument
         return arguments
+
+    def _attributes(self, node: Message, scope: Scope) -> dict[str, Any]:
+        """Exporters repeat a few short attributes thousands of times, so each of those is read once."""
+        attributes = {}
+        for span in node.spans(NodeProto.ATTRIBUTE):
+            key = node.data[span] if span.stop - span.start < _SHORT else None
+            if (found := self._short.get(key)) is None:
+                message = Message(node.data, span)
+                arguments = self._arguments([message], scope).items()
+                found = {name: self._attribute(*argument, scope.depth) for name, argument in arguments}
+                if key and not message.fields.keys() & (AttributeProto.G, AttributeProto.REF_ATTR_NAME):
+                    self._short[key] = found
+            attributes.update(found)
+        return attributes
 
     def _attribute(self, message: Message, scope: Scope, depth: int) -> Any:
         match message.integer(AttributeProto.TYPE):

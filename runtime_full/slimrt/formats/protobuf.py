@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_VARINT, _FIXED64, _DELIMITED, _FIXED32 = 0, 1, 2, 5
+_FIXED64, _DELIMITED, _FIXED32 = 1, 2, 5  # wire types; a varint is 0
 
 
 def _varint(data: Any, at: int, end: int) -> tuple[int, int]:
@@ -42,18 +42,17 @@ class Message:
             else:
                 key, at = _varint(data, at, end)
             wire = key & 7
-            if wire in (_VARINT, _DELIMITED):
-                if at < end and (value := data[at]) < 0x80:
-                    at += 1
-                else:
-                    value, at = _varint(data, at, end)
-            else:
+            value: Any
+            if wire & ~_DELIMITED:  # a fixed width, or not a wire type
                 value = 4 if wire == _FIXED32 else 8 if wire == _FIXED64 else -1
-            if key < 8 or (wire != _VARINT and not 0 <= value <= end - at):
+            elif at < end and (value := data[at]) < 0x80:
+                at += 1
+            else:
+                value, at = _varint(data, at, end)
+            if key < 8 or (wire and not 0 <= value <= end - at):
                 raise InvalidProtobuf(f"it is cut off or is not ONNX (bad field at byte {at})")
-            if wire != _VARINT:
-                value = slice(at, at + value)
-                at = value.stop
+            if wire:  # all but varints are spans
+                value = slice(at, at := at + value)
             fields.setdefault(key >> 3, []).append(value)
 
     def spans(self, number: int) -> list[slice]:
@@ -90,7 +89,10 @@ class Message:
         return [self.data[span].decode(errors="surrogateescape") for span in self.spans(number)]
 
     def text(self, number: int) -> str:
-        return self.texts(number)[-1] if number in self.fields else ""
+        if number not in self.fields:
+            return ""
+        text: str = self.data[self.spans(number)[-1]].decode(errors="surrogateescape")
+        return text
 
     def messages(self, number: int) -> list[Message]:
         return [Message(self.data, span) for span in self.spans(number)]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @rewrite(level="basic")
 def remove_dead_code(node: Node) -> list[Value] | None:
     """A node whose results nobody reads."""
-    return None if any(output.users for output in node.outputs) else []
+    return None if node.is_used else []
 
 
 @rewrite(level="basic")

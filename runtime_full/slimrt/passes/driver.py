@@ -16,7 +16,7 @@ from ..shapes import infer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Container, Sequence
     from typing import TypeAlias
 
     from ..graph import Graph, Model
@@ -34,6 +34,15 @@ def optimise(model: Model, level: int) -> None:
         pass
 
 
+def _absorbs_outer_node(node: Node, created: list[Node], neighbours: Container[Node]) -> bool:
+    """Merging a node of an outer graph into a loop's body would repeat its work on every trip."""
+    read = {value for new in created for value in new.inputs}
+    return bool(created) and any(
+        value and value.producer and value.producer not in neighbours and value not in read
+        for value in node.inputs
+    )
+
+
 class Rewriter:
     def __init__(self, rules: dict[str, Rule], model: Model) -> None:
         self._rules = rules
@@ -43,7 +52,8 @@ class Rewriter:
 
     def sweep(self, graph: Graph) -> bool:
         """Offer each node to the rules, in running order, and say whether anything changed."""
-        changed, pending, kept = False, graph.nodes[::-1], []
+        changed, pending = False, graph.nodes[::-1]
+        kept: dict[Node, None] = {}
         while pending:
             node = pending.pop()
             if node not in self._live:
@@ -53,16 +63,16 @@ class Rewriter:
             if node not in self._inferred:
                 self._inferred.add(node)
                 infer(node)
-            created = self._rewrite(node)
+            created = self._rewrite(node, kept)
             if created is None:
-                kept.append(node)
+                kept[node] = None
             else:
                 changed = True
                 pending += reversed(created)
         graph.nodes = [node for node in kept if node in self._live]
         return changed
 
-    def _rewrite(self, node: Node) -> list[Node] | None:
+    def _rewrite(self, node: Node, neighbours: Container[Node]) -> list[Node] | None:
         """Apply the first rule that matches, and return the nodes that it made."""
         for name, rule in self._rules.items():
             if itt.collector:
@@ -79,7 +89,7 @@ class Rewriter:
             if any(output.users for output in node.outputs[len(values) :]):
                 continue
             created = self._new_nodes(values, node)
-            if all(map(general_kernel, created)):
+            if all(map(general_kernel, created)) and not _absorbs_outer_node(node, created, neighbours):
                 self._replace(node, values, created)
                 if itt.collector:
                     itt.count(name, start)
@@ -122,7 +132,7 @@ class Rewriter:
         doomed = [root]
         while doomed:
             node = doomed.pop()
-            if node not in self._live or any(output.users for output in node.outputs):
+            if node not in self._live or node.is_used:
                 continue
             self._live.remove(node)
             node.detach()

@@ -12,8 +12,8 @@ from ..shapes import product
 
 # Any result of up to this many bytes is worth keeping. A larger one must replace at least as much.
 _SMALL = 4096
-# Besides the random ops: weights that were stored quantised stay so.
-_NEVER_FOLDED = ("Random", "Bernoulli", "Multinomial", "Dropout", "DequantizeLinear")
+# Prefixes of ops. Besides the random ones: weights that were stored quantised stay so.
+_NEVER_FOLDED = ("Random", "Bernoulli", "Multinomial", "Dropout", "Dequantize")
 
 
 @rewrite(level="basic")
@@ -22,8 +22,9 @@ def fold_constants(node: Node) -> list[Value] | None:
 
     Only results of inferred size are computed, so nothing large is allocated just to be refused.
     """
-    if not all(value is None or value.constant for value in node.inputs):
-        return None
+    for value in node.inputs:
+        if value and not value.constant:
+            return None
     constants = {value: value.constant for value in node.inputs if value and value.constant}
     given = sum(constant.size for constant in constants.values())
     if node.subgraphs or node.op.startswith(_NEVER_FOLDED) or _size(node) > max(given, _SMALL):
@@ -52,8 +53,8 @@ def _is_view(result: Tensor, sources: list[Tensor]) -> bool:
 
 @rewrite(level="basic", creates=["Conv"])
 def fold_batch_norm_into_conv(node: Node) -> Node | None:
-    match node:
-        case Node("BatchNormalization", [Value(producer=Node("Conv") as conv), *_], attributes):
+    match node.op, node.inputs, node.attributes:
+        case "BatchNormalization", [Value(producer=Node("Conv") as conv), *_], attributes:
             statistics = [_floats(it) for index in range(1, 5) if (it := node.constant(index))]
             is_training = attributes.get("training_mode") or len(node.outputs) > 1
             if not is_training and [it.ndim for it in statistics] == [1] * 4:

@@ -31,8 +31,12 @@ def infer(node: Node) -> None:
         for output in node.outputs:
             # No array has such a shape, and ranks and sizes can double at every node.
             shape = output.shape or ()
-            if len(shape) > MAX_RANK or any(isinstance(dim, int) and not 0 <= dim < 2**63 for dim in shape):
+            if len(shape) > MAX_RANK or not all(map(_is_possible, shape)):
                 output.shape = None
+
+
+def _is_possible(dim: object) -> bool:
+    return 0 <= dim < 2**63 if type(dim) is int else dim is None or type(dim) is OpenDim
 
 
 def typed(node: Node, like: int | str = 0) -> Value:

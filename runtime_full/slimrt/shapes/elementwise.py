@@ -22,13 +22,13 @@ def same_shape(node: Node) -> None:
 
 
 @infers(
-    "Abs", "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "BitwiseNot", "Celu", "Cos", "Cosh", "CumSum",
-    "Dropout", "Elu", "GroupNormalization", "Hardmax", "InstanceNormalization", "LRN", "LogSoftmax",
-    "LpNormalization", "MeanVarianceNormalization", "Mish", "PRelu", "ReverseSequence", "RotaryEmbedding",
-    "Round", "Scatter", "ScatterElements", "ScatterND", "Selu", "Shrink", "Sign", "Sin", "Sinh", "Softplus",
-    "Softsign", "Swish", "Tan", "ThresholdedRelu", "Trilu", "com.microsoft.BiasGelu",
-    "com.microsoft.FastGelu", "com.microsoft.Gelu", "com.microsoft.QuickGelu",
-    "com.microsoft.SkipLayerNormalization",
+    "Abs", "Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "BitwiseNot", "Celu", "Cos", "Cosh", "CumProd",
+    "CumSum", "Dropout", "Elu", "Expm1", "GroupNormalization", "Hardmax", "InstanceNormalization", "LRN",
+    "Log1p", "LogCumSumExp", "LogSoftmax", "LpNormalization", "MeanVarianceNormalization", "Mish", "PRelu",
+    "RMSNormalization", "ReverseSequence", "RotaryEmbedding", "Round", "Scatter", "ScatterElements",
+    "ScatterND", "Selu", "Shrink", "Sign", "Sin", "Sinh", "Softplus", "Softsign", "Swish", "Tan",
+    "TensorScatter", "ThresholdedRelu", "Trilu", "com.microsoft.BiasGelu", "com.microsoft.FastGelu",
+    "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.SkipLayerNormalization",
 )  # fmt: skip
 def same_shape_rare(node: Node) -> None:
     """Apart from `same_shape` because a build's registry lists every op of the rules that it keeps."""
@@ -123,6 +123,14 @@ def top_k(node: Node) -> None:
     indices.dtype = "int64"
     count = numbers(node, 1) if node.constant(1) else [node.attributes.get("k")]
     values.shape = indices.shape = resized(dims(node), [node.attributes.get("axis", -1)], count)
+
+
+@infers("Loop")
+def loop(node: Node) -> None:
+    """Only dtypes: a carried value may change its shape on every trip."""
+    (body,), carried = node.subgraphs, node.inputs[2:]
+    for output, source in zip(node.outputs, [*carried, *body.outputs[1 + len(carried) :]]):
+        output.dtype = source.dtype if source else None
 
 
 @infers("If")

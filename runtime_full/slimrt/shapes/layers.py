@@ -30,9 +30,11 @@ def quantized_matmul(node: Node) -> None:
 @infers("Gemm")
 def gemm(node: Node) -> None:
     output, option = typed(node), node.attributes.get
-    output.shape = (None, None)
-    output.shape = (None, columns := dims(node, 1)[0 if option("transB") else 1])
-    output.shape = (dims(node)[1 if option("transA") else 0], columns)
+    columns = dims(node, 1)[0 if option("transB") else 1]
+    if node.opset < 29:  # from then on, the left operand may have any rank
+        output.shape = (None, columns)
+    left = dims(node)
+    output.shape = (*left[:-2], *(left[1:][-1:] if option("transA") else left[-2:-1]), columns)
 
 
 def _window_counts(node: Node, window: Shape) -> Shape:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..dtypes import from_code
 from ..markers import infers
 from . import broadcast, dims, from_front, numbers, product, resized, target_shape, typed
 
@@ -33,6 +34,25 @@ def constant_of_shape(node: Node) -> None:
     value = node.attributes.get("value")
     output = typed(node, value.dtype if value else "float32")
     output.shape = target_shape(node, 0)
+
+
+@infers("OneHot")
+def one_hot(node: Node) -> None:
+    output, shape = typed(node, 2), dims(node)
+    (axis,) = from_front([node.attributes.get("axis", -1)], len(shape) + 1)
+    depth = int(*numbers(node, 1)) if node.constant(1) else None
+    output.shape = (*shape[:axis], depth, *shape[axis:])
+
+
+@infers("RandomNormal", "RandomUniform")
+def random_of_shape(node: Node) -> None:
+    output = typed(node, from_code(node.attributes.get("dtype", 1)))
+    output.shape = tuple(map(int, node.attributes["shape"]))
+
+
+@infers("NonMaxSuppression")
+def selected_boxes(node: Node) -> None:
+    typed(node, "int64").shape = (None, 3)
 
 
 @infers("Range")
@@ -169,14 +189,12 @@ def pad(node: Node) -> None:
     output.shape = resized(shape, axes, sizes)
 
 
-@infers(
-    "CenterCropPad", "DepthToSpace", "GridSample", "MaxRoiPool", "MaxUnpool", "RoiAlign", "SpaceToDepth"
-)  # fmt: skip
+@infers("CenterCropPad", "DepthToSpace", "GridSample", "MaxRoiPool", "MaxUnpool", "RoiAlign", "SpaceToDepth")
 def same_rank(node: Node) -> None:
     output = typed(node)
     output.shape = (None,) * len(dims(node))
 
 
-@infers("Col2Im", "Compress", "DFT", "Det", "Einsum", "STFT")
+@infers("Col2Im", "Compress", "DFT", "Det", "Einsum", "STFT", "Unique")
 def same_dtype(node: Node) -> None:
     typed(node)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import slimrt
+from slimrt import registry
 from slimrt.errors import InvalidArgument
 from tests.support.graphs import ops_left, optimised
 from tests.support.models import parse
@@ -140,6 +141,17 @@ def test_a_large_result_is_refused_before_it_is_allocated(body):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(left) == 1 and peak < 2**20
+
+
+def test_work_is_not_pulled_into_a_loop():
+    body = """p = MatMul(rows, m)
+              y = Loop(trips, ) <body = l (i, go) => (go, s) { s = Add(p, b) }>"""
+    assert ops_left(model_of(body, f"{INPUTS}, int64 trips")) == ["MatMul", "Loop", "Add"]
+
+
+def test_a_pass_is_skipped_where_the_build_cannot_run_its_result(monkeypatch):
+    monkeypatch.setitem(registry.KERNELS["ai.onnx"], "Gemm", [])
+    assert ops_left(model_of("p = MatMul(rows, m) y = Add(p, b)")) == ["MatMul", "Add"]
 
 
 def test_folding_that_would_overflow_is_left():

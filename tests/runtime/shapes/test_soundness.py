@@ -4,7 +4,6 @@ import numpy as np
 import onnx
 import pytest
 from onnx import numpy_helper
-from onnx.backend.test.loader import load_model_tests
 
 from scripts.zoo import zoo
 from slimrt import RunOptions
@@ -12,6 +11,7 @@ from slimrt.arrays import NumpyArrays
 from slimrt.executor import Program
 from slimrt.loading import load_model, read_model
 from slimrt.passes.driver import optimise
+from tests.support.node_cases import node_cases
 from tests.support.workloads import EDGE_CASES, edge_case_runs, zoo_model
 
 
@@ -65,46 +65,35 @@ def test_zoo(name):
     assert not wrongly_inferred(zoo_model(name), zoo.feeds(name, "trace")[:1], 99)
 
 
-def as_array(data):
-    if isinstance(data, onnx.TensorProto):
-        return numpy_helper.to_array(data)
-    return np.asarray(data) if isinstance(data, np.ndarray | np.generic) else None
-
-
-def with_constant_inputs(model, inputs):
-    for port, array in zip(list(model.graph.input), inputs):
-        if array is not None:
-            model.graph.initializer.append(numpy_helper.from_array(array, port.name))
+def with_constant_inputs(model, feed):
+    for port in list(model.graph.input):
+        if isinstance(feed[port.name], np.ndarray):
+            model.graph.initializer.append(numpy_helper.from_array(feed[port.name], port.name))
             model.graph.input.remove(port)
 
 
-def with_open_inputs(model, inputs):
+def with_open_inputs(model, feed):
     for port in model.graph.input:
         for dim in port.type.tensor_type.shape.dim:
             dim.dim_param = "?"
 
 
-@pytest.fixture(scope="module")
-def node_cases():
-    return [case for case in load_model_tests(kind="node") if "_expanded" not in case.name]
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("prepare", [None, with_constant_inputs, with_open_inputs])
-def test_onnx_node_tests(node_cases, prepare):
+def test_onnx_node_tests(prepare):
     wrong, inferred = [], 0
-    for case in node_cases:
-        inputs, outputs = ([as_array(it) for it in data] for data in case.data_sets[0])
-        proto = onnx.load_from_string(case.model.SerializeToString())
+    for case in node_cases().values():
+        proto = onnx.load_from_string(case.model)
         if prepare:
-            prepare(proto, inputs)
+            prepare(proto, case.feed)
         model, sizes = read_model(proto.SerializeToString()), {}
         optimise(model, 0)
-        pairs = [*zip(model.graph.outputs, outputs)]
-        if len(model.graph.inputs) == len(inputs):
-            pairs += zip(model.graph.inputs, inputs)
-        if not all(agrees(value, array, sizes) for value, array in pairs if array is not None):
+        graph = model.graph
+        pairs = [(value, case.feed[value.name]) for value in graph.inputs] + [
+            *zip(graph.outputs, case.expected)
+        ]
+        if not all(agrees(value, array, sizes) for value, array in pairs if isinstance(array, np.ndarray)):
             wrong.append(case.name)
-        inferred += model.graph.outputs[0].dtype is not None
+        inferred += graph.outputs[0].dtype is not None
     assert not wrong
-    assert inferred > 0.6 * len(node_cases)
+    assert inferred > 0.75 * len(node_cases())
