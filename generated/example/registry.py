@@ -94,7 +94,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'IsNaN': [(9, 29)],
         'LRN': [(1, 29)],
         'LSTM': [(7, 29)],
-        'LayerNormalization': [(17, 29)],
+        'LayerNormalization': [(1, 29)],
         'LeakyRelu': [(6, 29)],
         'Less': [(7, 29)],
         'LessOrEqual': [(12, 29)],

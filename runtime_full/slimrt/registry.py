@@ -94,7 +94,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'IsNaN': [(9, 29)],
         'LRN': [(1, 29)],
         'LSTM': [(7, 29)],
-        'LayerNormalization': [(17, 29)],
+        'LayerNormalization': [(1, 29)],
         'LeakyRelu': [(6, 29)],
         'Less': [(7, 29)],
         'LessOrEqual': [(12, 29)],
@@ -977,7 +977,7 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/LRN/1':
         from .kernels.normalization import lrn as kernels_normalization_lrn
         return kernels_normalization_lrn
-    if component == 'kernel/ai.onnx/LayerNormalization/17':
+    if component == 'kernel/ai.onnx/LayerNormalization/1':
         from .kernels.normalization import layer_normalization as kernels_normalization_layer_normalization
         return kernels_normalization_layer_normalization
     if component == 'kernel/ai.onnx/LpNormalization/1':

@@ -36,12 +36,11 @@ def conv(
 ) -> Tensor:
     """Picks the algorithm by shape. The result is always a new array, so a caller may finish it in place."""
     window = cached_window(x.shape[2:], w.shape[2:], strides, dilations, pads, auto_pad)
-    if x.shape[1] != w.shape[1] * group or len(w) % group or kernel_shape not in ((), window.kernel):
-        raise misfit(x, w, group, kernel_shape)
+    check_weights(x.shape[1] == w.shape[1] * group and all(window.counts), x, w, group, kernel_shape)
     image, filters = widen(x), widen(w)
     if b is not None:
         b = widen(b).reshape(len(w))
-    if group == len(w) == x.shape[1] >= 8 and x.size and all(window.counts):
+    if group == len(w) == x.shape[1] >= 8 and x.size:
         y = _depthwise(image, filters, b, window)
     elif window.pointwise and group == 1 and image.strides[1] == image.itemsize:
         y = _pointwise(image, filters, b)
@@ -50,8 +49,10 @@ def conv(
     return narrow(y, x)
 
 
-def misfit(x: Tensor, w: Tensor, group: int, kernel_shape: Ints) -> ValueError:
-    return ValueError(f"weights {w.shape} do not fit input {x.shape} with {group=} and {kernel_shape=}")
+def check_weights(fit: bool, x: Tensor, w: Tensor, group: int, kernel_shape: Ints) -> None:
+    """`fit` is what the caller's own op demands of the shapes; the rest holds for every convolution."""
+    if not fit or len(w) % group or kernel_shape not in ((), w.shape[2:]):
+        raise ValueError(f"weights {w.shape} do not fit input {x.shape} with {group=} and {kernel_shape=}")
 
 
 def _channels_last(x: Tensor) -> Tensor:

@@ -44,12 +44,15 @@ def gemm(
         raise ValueError(f"B must be a matrix, but has shape {b.shape}")
     y = matmul(widen(a.swapaxes(-1, -2) if transA and a.ndim > 1 else a), widen(b.T if transB else b))
     if alpha != 1:
-        y = y * alpha
-    if c is not None and beta == 1:
-        y += widen(c)
-    elif c is not None and beta:
-        y = y + np.broadcast_to(widen(c), y.shape) * beta
+        y = _times(y, alpha)
+    if c is not None and beta:
+        np.add(y, widen(c) if beta == 1 else _times(widen(c), beta), out=y, casting="unsafe")
     return narrow(y, a)
+
+
+def _times(x: Tensor, factor: float) -> Tensor:
+    """A whole factor keeps large integers exact, which a float would not."""
+    return x * (int(factor) if factor % 1 == 0 and x.dtype.kind == "i" else factor)
 
 
 @op("Einsum", since=12)

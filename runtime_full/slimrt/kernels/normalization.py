@@ -130,7 +130,7 @@ def group_normalization_shared(
     return group_normalization(x, scale, bias, num_groups=num_groups, epsilon=epsilon)
 
 
-@op("LayerNormalization", since=17)
+@op("LayerNormalization", since=1)  # standard from 17, but onnxruntime writes it into older models
 def layer_normalization(
     x: Tensor,
     scale: Tensor,

@@ -119,7 +119,11 @@ def _spatial_axes(x: Tensor) -> Ints:
 
 @op("GlobalAveragePool", since=1)
 def global_average_pool(x: Tensor, /) -> Tensor:
-    return narrow(widen(x).sum(_spatial_axes(x), keepdims=True) / prod(x.shape[2:]), x)
+    # A product with ones is quick whether the channels come first in memory or last; `sum` is not.
+    area = prod(x.shape[2:])
+    planes = widen(x).reshape(*x.shape[:2], area)
+    means = planes @ np.ones(area, planes.dtype) / area
+    return narrow(means.reshape(x.shape[:2] + (1,) * (x.ndim - 2)), x)
 
 
 @op("GlobalMaxPool", since=1)
@@ -128,7 +132,7 @@ def global_max_pool(x: Tensor, /) -> Tensor:
 
 
 @op("GlobalLpPool", since=1)
-def global_lp_pool(x: Tensor, /, *, p: float = 2) -> Tensor:
+def global_lp_pool(x: Tensor, /, *, p: float = 2.0) -> Tensor:
     return narrow((abs(widen(x)) ** p).sum(_spatial_axes(x), keepdims=True) ** (1 / p), x)
 
 

@@ -33,6 +33,8 @@ def resize(
     old = [x.shape[axis] for axis in axes]
     new, factors = _target(old, scales, sizes, keep_aspect_ratio_policy)
     crops = coordinate_transformation_mode == "tf_crop_and_resize"
+    if new == old and not crops:
+        return x  # as in onnxruntime, even if the scales are a little above 1
     regions = [(0, 1)] * len(axes)
     if crops and roi is not None and roi.size:
         regions = [*zip(*roi.reshape(2, len(axes)).tolist())]
@@ -44,7 +46,7 @@ def resize(
     for axis, size, count, factor, region in steps:
         places = _places(size, count, factor, region, coordinate_transformation_mode)
         if mode == "nearest":
-            y = y.take(_round(places, nearest_mode), axis, mode="clip")
+            y = y.take(_round(places, nearest_mode, factor), axis, mode="clip")
         else:
             stretch = 1 / factor if antialias and 0 < factor < 1 else 1
             y = _interpolate(y, axis, places, mode, stretch, cubic_coeff_a, exclude_outside)
@@ -92,7 +94,8 @@ def _places(size: int, count: int, factor: float, region: tuple[float, float], t
         case "half_pixel" | "pytorch_half_pixel":
             return centres - 0.5
         case "half_pixel_symmetric":
-            return (size - count / factor) / 2 + centres - 0.5
+            shortfall = 1 - count / float(np.float32(factor * size))
+            return narrow(size / 2 * shortfall + (cells.astype(float) + 0.5) / factor - 0.5, cells)
         case "tf_half_pixel_for_nn":
             return centres
         case "asymmetric":
@@ -105,11 +108,14 @@ def _places(size: int, count: int, factor: float, region: tuple[float, float], t
     raise ValueError(f"unknown coordinate_transformation_mode {transform!r}")
 
 
-def _round(places: Tensor, rule: str) -> Tensor:
+def _round(places: Tensor, rule: str, factor: float) -> Tensor:
+    if rule == "simple":  # onnxruntime's name for what it does before opset 11
+        rule = "ceil" if factor < 1 else "floor"
     if rule not in ("floor", "ceil", "round_prefer_floor", "round_prefer_ceil"):
         raise ValueError(f"unknown nearest_mode {rule!r}")
     # A tie is still a tie after float32 has missed it by a hair.
     slack = 0.5 + 1e-6 if rule.startswith("round") else 0
+    places = places.astype(float)
     up = rule in ("ceil", "round_prefer_floor")
     return (np.ceil(places - slack) if up else np.floor(places + slack)).astype(np.intp)
 
@@ -145,11 +151,9 @@ def _interpolate(
 @op("Upsample", since=9)
 def upsample(x: Tensor, scales: Tensor, /, *, mode: str = "nearest") -> Tensor:
     """The spec gave no rule for coordinates yet. This is onnxruntime's, which models were exported for."""
-    if mode != "nearest":
-        return resize(x, None, scales, mode=mode, coordinate_transformation_mode="asymmetric")
-    for factors, rule in ((np.minimum(scales, 1), "ceil"), (np.maximum(scales, 1), "floor")):
-        x = resize(x, None, factors, coordinate_transformation_mode="asymmetric", nearest_mode=rule)
-    return x
+    return resize(
+        x, None, scales, mode=mode, coordinate_transformation_mode="asymmetric", nearest_mode="simple"
+    )
 
 
 @op("Upsample", since=7)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
-from .convolution import misfit
+from .convolution import check_weights
 from .precision import narrow, widen
 from .windows import Ints, Window, cached_window, pads_to_same, per_axis, split_padding, tiles
 
@@ -30,8 +30,7 @@ def conv_transpose(
     strides: Ints = (),
 ) -> Tensor:
     sizes, kernel, rank = x.shape[2:], w.shape[2:], x.ndim - 2
-    if x.ndim != w.ndim or x.shape[1] != len(w) or len(w) % group or kernel_shape not in ((), kernel):
-        raise misfit(x, w, group, kernel_shape)
+    check_weights(x.ndim == w.ndim and x.shape[1] == len(w), x, w, group, kernel_shape)
     strides = per_axis("strides", strides, rank, 1)
     dilations = per_axis("dilations", dilations, rank, 1)
     output_padding = per_axis("output_padding", output_padding, rank, 0)

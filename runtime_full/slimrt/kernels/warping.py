@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
-from .convolution import misfit
+from .convolution import check_weights
 from .precision import narrow, widen
 from .resize import cubic_weights
 from .windows import Ints, cached_window
@@ -121,8 +121,7 @@ def deform_conv(
     strides: Ints = (),
 ) -> Tensor:
     window = cached_window(x.shape[2:], w.shape[2:], strides, dilations, pads)
-    if x.shape[1] != w.shape[1] * group or len(w) % group or kernel_shape not in ((), window.kernel):
-        raise misfit(x, w, group, kernel_shape)
+    check_weights(x.shape[1] == w.shape[1] * group, x, w, group, kernel_shape)
     batch, rank, taps, cells = len(x), x.ndim - 2, prod(window.kernel), prod(window.counts)
     if offset.shape != (batch, offset_group * taps * rank, *window.counts) or x.shape[1] % offset_group:
         raise ValueError(f"offsets {offset.shape} do not fit input {x.shape} with {offset_group=}")

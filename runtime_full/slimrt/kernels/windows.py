@@ -70,9 +70,10 @@ class Window:
             if pads_to_same(auto_pad):
                 before, after = split_padding(max(0, span - 1 - (size - 1) % stride), auto_pad)
             slack = before + size + after - span
-            count = slack // stride + 1
+            # Rounding towards zero, as onnxruntime does, allows a window too long by less than a stride.
+            count = int(slack / stride) + 1
             # The extra window must start inside the image or its leading padding.
-            if ceil_mode and slack % stride and count * stride < before + size:
+            if ceil_mode and (count - 1) * stride < slack and count * stride < before + size:
                 count += 1
             if count < 0:
                 raise ValueError(f"a kernel of {list(kernel)} is too large for spatial sizes {list(sizes)}")
