@@ -10,6 +10,7 @@ from .errors import BuildError
 from .source import runtime_version
 
 _COMMANDS = {"demo": demo, "trace": trace, "build": build}
+_RUN_PROGRAMS = ("trace", "build")
 _INTERRUPTED = 130
 
 
@@ -24,7 +25,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(argv)
+    words, program = _split_off_program(sys.argv[1:] if argv is None else list(argv))
+    if program == []:
+        parser.error("name a program after --, as in: -- python app.py")
+    arguments = parser.parse_args(words, argparse.Namespace(command=program or []))
     try:
         status: int = arguments.run(arguments)
     except (BuildError, OSError) as error:
@@ -34,6 +38,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         console.fail("interrupted")
         return _INTERRUPTED
     return status
+
+
+def _split_off_program(words: list[str]) -> tuple[list[str], list[str] | None]:
+    """Our own arguments, and those of the program after `--`, which argparse would take for more of ours."""
+    if "--" not in words or words[0] not in _RUN_PROGRAMS:
+        return words, None
+    split = words.index("--")
+    return words[:split], words[split + 1 :]
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from .. import console
+from ..errors import BuildError
 from ..lock import TARGETS
 from .arguments import add_inputs, add_output
 
@@ -12,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "sources",
         type=Path,
-        nargs="+",
+        nargs="*",
         metavar="SOURCE",
         help="a model, a workload folder, a trace, a folder of traces or a lock file",
     )
@@ -26,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..build import Settings, build
     from ..sources import gather_sources
 
+    if not arguments.sources and not arguments.command:
+        raise BuildError("name a SOURCE, or a program after --")
     settings = Settings(name=arguments.name, target=arguments.target, shapes=dict(arguments.shape))
     report = build(gather_sources(arguments.sources, arguments.inputs), arguments.output, settings)
     report.show()
