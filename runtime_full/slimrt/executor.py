@@ -111,6 +111,7 @@ class Block:
         freed_last: list[int],
         arrays: NumpyArrays,
     ) -> None:
+        self.input_ports = graph.input_ports
         self.output_ports = graph.output_ports
         self._inputs = inputs
         self._steps = steps
@@ -159,11 +160,12 @@ def _run_error(error: Exception, label: str) -> Exception:
 class Body:
     """A subgraph as a control-flow kernel sees it: a function from inputs to a list of outputs."""
 
-    __slots__ = ("_block", "_frame", "output_ports")
+    __slots__ = ("_block", "_frame", "input_ports", "output_ports")
 
     def __init__(self, block: Block, frame: Frame) -> None:
         self._block = block
         self._frame = frame
+        self.input_ports = block.input_ports
         self.output_ports = block.output_ports
 
     def __call__(self, *inputs: Any) -> list[Any]:

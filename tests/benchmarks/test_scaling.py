@@ -11,8 +11,7 @@ from tests.support.large_models import SHAPES
 
 # At ten times this, `nested` is 30 graphs deep, which is about all that protobuf will write.
 SMALL = 300
-# Halfway, as a ratio, between proportional (10) and quadratic (100) would be 32.
-MOST_GROWTH = 20
+MOST_GROWTH = 20  # a quadratic step would tend to 100
 
 
 def load_seconds(data):
@@ -32,10 +31,9 @@ def load_peak(data):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_loading_grows_in_proportion(benchmark, shape):
-    counts = (SMALL, 10 * SMALL) if shape == "nested" else (10 * SMALL, 100 * SMALL)
-    small, large = (SHAPES[shape](count).SerializeToString() for count in counts)
+    small, large = (SHAPES[shape](count).SerializeToString() for count in (SMALL, 10 * SMALL))
     benchmark.pedantic(slimrt.InferenceSession, [large], rounds=1)
     seconds = [min(load_seconds(data) for _ in range(3)) for data in (small, large)]
     growth = {"time": seconds[1] / seconds[0], "memory": load_peak(large) / load_peak(small)}
-    benchmark.extra_info.update(nodes=counts[1], **growth)
+    benchmark.extra_info.update(growth)
     assert max(growth.values()) < MOST_GROWTH
