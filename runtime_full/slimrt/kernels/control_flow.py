@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..executor import Body
+    from ..graph import Node
 
 
 @op("Identity", since=1)
@@ -43,15 +44,20 @@ def _stack_steps(steps: Sequence[Sequence[Tensor]], body: Body, skipped: int) ->
 
 @op("Loop", since=1)
 def loop(
-    trips: Tensor | None = None, condition: Tensor | None = None, /, *initial: Any, body: Body
+    trips: Tensor | None = None, condition: Tensor | None = None, /, *initial: Any, body: Body, node: Node
 ) -> tuple[Any, ...]:
     """As in onnxruntime, the body can stop the loop even when the node has no `condition`."""
     limit = np.inf if trips is None else trips.item()
     proceed = np.array(True) if condition is None else condition
+    # Some exporters declare the counter and the condition as vectors of one element.
+    counter_shape, condition_shape = (
+        [1] * len(port.shape or ()) for port in node.subgraphs[0].input_ports[:2]
+    )
     state: Sequence[Any] = initial
     steps: list[list[Tensor]] = []
     while len(steps) < limit and proceed.item():
-        proceed, *results = body(np.array(len(steps), np.int64), proceed, *state)
+        counter = np.array(len(steps), np.int64).reshape(counter_shape)
+        proceed, *results = body(counter, proceed.reshape(condition_shape), *state)
         state = results[: len(initial)]
         steps.append(results[len(initial) :])
     return (*state, *_stack_steps(steps, body, 1 + len(initial)))

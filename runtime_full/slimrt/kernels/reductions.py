@@ -9,23 +9,25 @@ import numpy as np
 from ..arrays import Tensor
 from ..markers import op
 from .precision import narrow, widen
+from .shapes import axis_index
 
 if TYPE_CHECKING:
     from typing import TypeAlias
 
-    # What numpy takes as `axis`: None is every axis, and () is none.
-    Axes: TypeAlias = tuple[int, ...] | None
+    # As in numpy, None is every axis.
+    Axes: TypeAlias = list[int] | None
 
 
 def _chosen(axes: Tensor | None, noop_with_empty_axes: int) -> Axes:
     if axes is not None and axes.size:
-        return tuple(set(axes.ravel().tolist()))
-    return () if noop_with_empty_axes else None
+        return axes.ravel().tolist()
+    return [] if noop_with_empty_axes else None
 
 
 def _fold(ufunc: np.ufunc, x: Tensor, axes: Axes, keepdims: int, **options: Any) -> Tensor:
     """Reduce in x's own dtype: left alone, numpy would widen small integers."""
-    return ufunc.reduce(x, axes, x.dtype, keepdims=bool(keepdims), **options)
+    distinct = None if axes is None else tuple({axis_index(axis, x.ndim) for axis in axes})
+    return ufunc.reduce(x, distinct, x.dtype, keepdims=bool(keepdims), **options)
 
 
 def _limits(x: Tensor) -> tuple[float, float]:

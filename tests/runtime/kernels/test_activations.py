@@ -3,8 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from tests.support.oracle import assert_same
-from tests.support.tensors import assert_refused, check, compute, floats, sample
+from tests.support.models import parse
+from tests.support.oracle import assert_matches_onnxruntime, assert_same
+from tests.support.tensors import assert_refused, check, compute, floats, ints, sample
 
 # More than one of Erf's blocks, and enough for Relu's path for large tensors.
 GRID = np.concatenate(
@@ -55,6 +56,16 @@ def test_from_tiny_to_huge(op, attributes):
 )
 def test_nan_is_kept(op):
     assert np.isnan(compute(op, np.full(5000, np.nan, np.float32))).all()
+
+
+@pytest.mark.parametrize("op", ["Erf", "Gelu", "Sigmoid", "HardSwish", "LeakyRelu"])
+@pytest.mark.parametrize(
+    "view", ["Transpose <perm = [1, 2, 0]> (x)", "Expand (x, wider)", "Slice (x, last, first, last, last)"]
+)
+def test_work_done_in_place_suits_any_memory_layout(op, view):
+    weights = {"wider": ints(2, 3, 5, 4), "last": ints(-1), "first": ints(-9)}
+    model = parse(f"f (float[3, 1, 4] x) => (y, z) {{ y = {view} z = {op} (y) }}", 20, weights)
+    assert_matches_onnxruntime(model, {"x": sample((3, 1, 4))})
 
 
 def test_sigmoid_keeps_small_probabilities():

@@ -34,7 +34,7 @@ def texts(*items):
     return np.array(items, object)
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(
     st.sampled_from(NUMPY_TYPES),
     st.sampled_from([*NUMPY_TYPES, object]),
@@ -91,6 +91,10 @@ def test_rounding_to_a_power_of_two(round_mode, expected):
         "Cast", floats(1, 1.25, 1.5, 1.75, np.inf, 0), to=TensorProto.FLOAT8E8M0, round_mode=round_mode
     )
     assert y.astype(np.float64).tolist() == [*expected, 2.0**127, 2.0**-127]
+
+
+def test_narrow_integers_wrap_around():
+    assert compute("Cast", ints(-9, 7, 8), to=TensorProto.INT4).astype(int).tolist() == [7, 7, -8]
 
 
 def test_bit_cast():

@@ -97,9 +97,9 @@ def test_split_to_sequence(split):
 def test_sequence_map_takes_sequences_and_tensors():
     model = parse("""
         scale (seq(float[N]) items, float factor) => (float[2, N] stacked) {
-            mapped = SequenceMap (items, items, factor) <body = f (float[N] a, float[N] b, float c) => (y) {
-                y = Sum (a, b, c)
-            }>
+            mapped = SequenceMap (items, items, factor) <
+                body = f (float[N] a, float[N] b, float c) => (float[N] y) { y = Sum (a, b, c) }
+            >
             stacked = ConcatFromSequence <axis = 0, new_axis = 1> (mapped)
         }""")
     assert_matches_onnxruntime(model, {"items": [floats(1, 2), floats(3, 4)], "factor": np.array(5, "f")})

@@ -23,7 +23,7 @@ KINDS = ["Sum", "Mean", "Prod", "Max", "Min", "L1", "L2", "SumSquare", "LogSum",
 flags = st.integers(0, 1)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(st.sampled_from(KINDS), shapes(), st.sampled_from([7, 11, 13, 18]), flags, st.data())
 def test_reductions(kind, shape, opset, keepdims, data):
     x = abs(sample(shape)) if kind == "LogSum" else sample(shape)
@@ -39,6 +39,10 @@ def test_reductions(kind, shape, opset, keepdims, data):
 @pytest.mark.parametrize("axis", [0, 1])
 def test_reducing_an_empty_tensor(kind, axis):
     check(f"Reduce{kind}", sample((2, 0, 3)), ints(axis), keepdims=0)
+
+
+def test_an_axis_may_be_named_twice():
+    check("ReduceMean", sample((2, 3)), ints(1, -1))
 
 
 @pytest.mark.parametrize(

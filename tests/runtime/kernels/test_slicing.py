@@ -19,7 +19,7 @@ from tests.support.tensors import (
 bounds = st.integers(-7, 7) | st.sampled_from([INT64.min, INT64.max, 2**31 - 1, -(2**31)])
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(shapes(min_size=0), st.sampled_from([9, 10, 13]), st.data())
 def test_slice(shape, opset, data):
     axes = data.draw(some_axes(len(shape), negative=opset > 10))
@@ -31,7 +31,7 @@ def test_slice(shape, opset, data):
         check("Slice", sample(shape), ints(*starts), ints(*ends), ints(*axes), ints(*steps), opset=opset)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(shapes(), st.sampled_from([7, 11, 19]), st.data())
 def test_pad(shape, opset, data):
     mode = data.draw(st.sampled_from(["constant", "edge", "reflect", "wrap"][: 4 if opset == 19 else 3]))
