@@ -1,11 +1,24 @@
 """Run ONNX models with numpy, behind onnxruntime's API."""
 
-from .options import GraphOptimizationLevel, RunOptions, SessionOptions
+from .environment import (
+    disable_telemetry_events,
+    enable_telemetry_events,
+    get_build_info,
+    get_device,
+    get_version_string,
+    preload_dlls,
+    set_default_logger_severity,
+    set_default_logger_verbosity,
+)
+from .options import ExecutionMode, ExecutionOrder, GraphOptimizationLevel, RunOptions, SessionOptions
+from .providers.choosing import get_available_providers
 from .session import InferenceSession
 from .signature import ModelMetadata, NodeArg
 from .version import VERSION as __version__
 
 __all__ = [
+    "ExecutionMode",
+    "ExecutionOrder",
     "GraphOptimizationLevel",
     "InferenceSession",
     "ModelMetadata",
@@ -13,4 +26,13 @@ __all__ = [
     "RunOptions",
     "SessionOptions",
     "__version__",
+    "disable_telemetry_events",
+    "enable_telemetry_events",
+    "get_available_providers",
+    "get_build_info",
+    "get_device",
+    "get_version_string",
+    "preload_dlls",
+    "set_default_logger_severity",
+    "set_default_logger_verbosity",
 ]

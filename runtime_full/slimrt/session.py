@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import os
 
-from . import components, itt
 from .errors import InvalidArgument
-from .executor import Program
-from .loading import load_model, naming
 from .options import RunOptions, SessionOptions
-from .passes.driver import optimise
+from .pipeline import prepare
+from .providers.choosing import CPU, choose_providers
 from .signature import ModelMetadata, NodeArg, completed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
-
-    from .arrays import NumpyArrays
 
 _DEFAULT_RUN_OPTIONS = RunOptions()
 
@@ -37,13 +33,10 @@ class InferenceSession:
             raise TypeError(f"Unable to load from type '{type(path_or_bytes)}'")
         source = path_or_bytes if isinstance(path_or_bytes, bytes) else os.fsdecode(path_or_bytes)
         self._options = sess_options or SessionOptions()
-        itt.attach_from_environment()
-        with itt.loading(source), naming(source):
-            model = load_model(source)
-            self._arrays: NumpyArrays = components.need("arrays/numpy")()
-            optimise(model, self._options.graph_optimization_level)
-            self._program = Program(model.graph, self._arrays)
-            self._defaults = {name: self._arrays.from_constant(it) for name, it in model.defaults.items()}
+        self._providers = choose_providers(providers, provider_options)
+        disabled = kwargs.get("disabled_optimizers") or ()
+        model, self._arrays, self._program = prepare(source, self._options, self._providers, disabled)
+        self._defaults = {name: self._arrays.from_constant(it) for name, it in model.defaults.items()}
         self._inputs = {port.name: port for port in model.graph.input_ports}
         self._outputs = [*map(completed, model.graph.output_ports, model.graph.outputs)]
         self._output_positions = {port.name: index for index, port in enumerate(self._outputs)}
@@ -65,7 +58,10 @@ class InferenceSession:
         return self._options
 
     def get_providers(self) -> list[str]:
-        return ["CPUExecutionProvider"]
+        return list(self._providers)
+
+    def get_provider_options(self) -> dict[str, dict[str, str]]:
+        return {name: {} if name == CPU else dict(it) for name, it in self._providers.items()}
 
     def run(
         self,

@@ -1,0 +1,1 @@
+"""Execution providers: what runs a model's nodes."""
