@@ -17,7 +17,7 @@ from ..markers import op
 from .precision import narrow, widen
 from .windows import Ints, Window, cached_window, overlapping_view, tiles
 
-_RUN = 1024  # the elements that one of numpy's inner loops needs to pay for its set-up
+_RUN = 2048  # elements in one of einsum's inner loops: enough to repay its set-up, few enough for the cache
 
 
 @op("Conv", since=1)
@@ -34,7 +34,7 @@ def conv(
     pads: Ints = (),
     strides: Ints = (),
 ) -> Tensor:
-    """Picks the algorithm by shape. The result is always a new array, so a caller may finish it in place."""
+    """Picks the algorithm by shape. The result is new, so a caller may finish it in place with `out=`."""
     window = cached_window(x.shape[2:], w.shape[2:], strides, dilations, pads, auto_pad)
     check_weights(x.shape[1] == w.shape[1] * group and all(window.counts), x, w, group, kernel_shape)
     image, filters = widen(x), widen(w)
@@ -55,8 +55,8 @@ def check_weights(fit: bool, x: Tensor, w: Tensor, group: int, kernel_shape: Int
         raise ValueError(f"weights {w.shape} do not fit input {x.shape} with {group=} and {kernel_shape=}")
 
 
-def _channels_last(x: Tensor) -> Tensor:
-    return x.transpose(0, *range(2, x.ndim), 1)
+def _channels_first(pixels: Tensor) -> Tensor:
+    return pixels.transpose(0, -1, *range(1, pixels.ndim - 1))
 
 
 def _finish_pixels(y: Tensor, bias: Tensor | None) -> Tensor:
@@ -65,12 +65,12 @@ def _finish_pixels(y: Tensor, bias: Tensor | None) -> Tensor:
         run = gcd(y.size // len(bias), 64)
         rows = y.reshape(-1, run * len(bias))
         rows += bias[None].repeat(run, 0).ravel()
-    return y.transpose(0, -1, *range(1, y.ndim - 1))
+    return _channels_first(y)
 
 
 def _pointwise(x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
     """A 1x1 kernel on an image whose channels are last: all its pixels are the rows of one product."""
-    pixels = np.ascontiguousarray(_channels_last(x))
+    pixels = np.ascontiguousarray(x.transpose(0, *range(2, x.ndim), 1))
     leading = pixels.shape[:-1]
     y = pixels.reshape(prod(leading), x.shape[1]) @ w.reshape(w.shape[:2]).T
     return _finish_pixels(y.reshape(*leading, len(w)), bias)
@@ -82,26 +82,27 @@ def _depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window) -> Ten
     With channels last and a stride of 1, a run of neighbouring pixels is one long vector for each tap.
     """
     batch, channels = x.shape[:2]
-    pixels = np.zeros((batch, *window.padded, channels), x.dtype)
-    _finish_pixels(pixels, None)[window.image] = x
     *counts, width = window.counts
     *strides, stride = window.strides
     # With few channels, computing every other column in vain beats inner loops of one pixel.
-    spare = 2 if stride == 2 and channels <= 64 else 1
-    width, stride = (width - 1) * spare + 1, stride // spare
-    run = 1
-    while stride == 1 and run < width and (width % run or run * channels < _RUN):
-        run += 1
+    skip = 2 if stride == 2 and channels <= 64 else 1
+    width, stride = (width - 1) * skip + 1, stride // skip
+    run = -(-width // (width * channels // _RUN + 1)) if stride == 1 else 1
+    runs = -(-width // run)
+    # The last run may overshoot, into extra padding.
+    *outer, inner = window.padded
+    pixels = np.zeros((batch, *outer, inner + runs * run - width, channels), x.dtype)
+    _channels_first(pixels)[window.image] = x
     steps = pixels.strides[1:-1] * 2
     patches = overlapping_view(
         pixels,
-        (batch, *counts, width // run, *window.kernel, run * channels),
+        (batch, *counts, runs, *window.kernel, run * channels),
         (pixels.strides[0], *map(mul, (*strides, stride * run, *window.dilations), steps), x.itemsize),
     )
     filters = w.reshape(channels, 1, -1).T.repeat(run, 1).reshape(*window.kernel, -1)
     taps = "ijklmnop"[: len(window.kernel)]
-    y = np.einsum(f"...{taps}c,{taps}c->...c", patches, filters).reshape(batch, *counts, width, channels)
-    return _finish_pixels(np.ascontiguousarray(y[..., ::spare, :]), bias)
+    y = np.einsum(f"...{taps}c,{taps}c->...c", patches, filters).reshape(batch, *counts, -1, channels)
+    return _finish_pixels(np.ascontiguousarray(y[..., :width:skip, :]), bias)
 
 
 def _unfolded(x: Tensor, w: Tensor, bias: Tensor | None, window: Window, group: int) -> Tensor:

@@ -15,15 +15,22 @@ from .precision import narrow, widen
 def matmul(a: Tensor, b: Tensor, /) -> Tensor:
     if a.itemsize < 4 and a.dtype.kind not in "iu":
         return narrow(matmul(widen(a), widen(b)), a)
-    if a.ndim > 2 and b.ndim == 2:
-        # One tall product packs `b` once; numpy would pack it again for every matrix of the batch.
-        leading = a.shape[:-1]
-        return (_blas_ready(a.reshape(prod(leading), a.shape[-1])) @ b).reshape(leading + b.shape[1:])
-    return _blas_ready(a) @ _blas_ready(b)
+    if a.ndim < 2 or b.ndim != 2:
+        return _blas_ready(a) @ _blas_ready(b)
+    # One tall product packs `b` once; numpy would pack it again for every matrix of the batch.
+    leading = a.shape[:-1]
+    rows, b = _blas_ready(a.reshape(prod(leading), a.shape[-1])), _blas_ready(b)
+    if not 1 < len(rows) <= 32 or b.size < 1 << 16:
+        y = rows @ b
+    elif len(rows) < 4:
+        y = rows[:, None] @ b  # so few rows cannot repay the packing, which vector products do without
+    else:
+        y = (b.T @ rows.T).T.copy()  # OpenBLAS is up to twice as quick with the large matrix on the left
+    return y.reshape(leading + b.shape[1:])
 
 
 def _blas_ready(x: Tensor) -> Tensor:
-    """Before version 2.3, numpy takes a loop that is 50 times slower when neither matrix axis is dense."""
+    """Before version 2.3, numpy falls back from BLAS to a plain loop when neither matrix axis is dense."""
     return x if x.itemsize in x.strides[-2:] and min(x.strides[-2:]) > 0 else x.copy()
 
 

@@ -20,8 +20,9 @@ def _pool(combine: np.ufunc, x: Tensor, window: Window, fill: float = 0) -> Tens
         zip(window.kernel, window.strides, window.dilations, window.counts), 2
     ):
         leading = (slice(None),) * axis
-        if count == 1 and taps > 8:
-            x = combine.reduce(x[(*leading, slice(0, taps * dilation, dilation))], axis, keepdims=True)
+        if taps > 8 and taps > count > 0:  # few long windows: one reduction beats a pass for each tap
+            spans = np.lib.stride_tricks.sliding_window_view(x, (taps - 1) * dilation + 1, axis)
+            x = combine.reduce(spans[(*leading, slice(0, count * stride, stride))][..., ::dilation], -1)
             continue
         x, *others = (
             x[(*leading, slice(start, start + count * stride, stride))]

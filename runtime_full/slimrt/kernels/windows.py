@@ -110,7 +110,7 @@ cached_window = lru_cache(1024)(Window)
 
 
 def overlapping_view(x: Tensor, shape: Ints, strides: Ints) -> Tensor:
-    """numpy's `as_strided` for a contiguous array, but checked against its bounds and ten times quicker."""
+    """numpy's `as_strided` for a contiguous array, but checked against its bounds, and cheaper to call."""
     return np.ndarray(shape, x.dtype, x, 0, strides) if all(shape) and x.size else np.zeros(shape, x.dtype)
 
 

@@ -18,6 +18,11 @@ def test_matmul(shapes, dtype):
     assert_op_matches("MatMul", [(noise(*shape) * 3).astype(dtype) for shape in shapes.input_shapes], 13)
 
 
+@pytest.mark.parametrize("rows", [1, 3, 16, 40])
+def test_few_rows_by_a_large_matrix(rows):
+    assert_op_matches("MatMul", [noise(1, rows, 200), noise(200, 400)], 13, atol=1e-4)
+
+
 @pytest.mark.parametrize(("a", "b"), [((0, 3), (3, 2)), ((2, 0, 3), (3, 2)), ((2, 3, 0), (0, 2))])
 def test_empty_matmul(a, b):
     assert_op_matches("MatMul", [noise(*a), noise(*b)], 13)

@@ -56,8 +56,8 @@ def test_max_pool_of_integers(dtype):
 
 
 @pytest.mark.parametrize("op", POOLS)
-def test_a_window_as_large_as_the_image(op):
-    assert_op_matches(op, [noise(2, 3, 12, 19)], kernel_shape=[12, 10], dilations=[1, 2])
+def test_few_long_windows(op):
+    assert_op_matches(op, [noise(2, 3, 12, 29)], kernel_shape=[12, 10], dilations=[1, 2], strides=[1, 4])
 
 
 @pytest.mark.parametrize("op", POOLS)
