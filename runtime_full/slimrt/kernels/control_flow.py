@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..executor import Body
-    from ..graph import Node
 
 
 @op("Identity", since=1)
@@ -44,15 +43,13 @@ def _stack_steps(steps: Sequence[Sequence[Tensor]], body: Body, skipped: int) ->
 
 @op("Loop", since=1)
 def loop(
-    trips: Tensor | None = None, condition: Tensor | None = None, /, *initial: Any, body: Body, node: Node
+    trips: Tensor | None = None, condition: Tensor | None = None, /, *initial: Any, body: Body
 ) -> tuple[Any, ...]:
     """As in onnxruntime, the body can stop the loop even when the node has no `condition`."""
     limit = np.inf if trips is None else trips.item()
     proceed = np.array(True) if condition is None else condition
     # Some exporters declare the counter and the condition as vectors of one element.
-    counter_shape, condition_shape = (
-        [1] * len(port.shape or ()) for port in node.subgraphs[0].input_ports[:2]
-    )
+    counter_shape, condition_shape = ([1] * len(port.shape or ()) for port in body.input_ports[:2])
     state: Sequence[Any] = initial
     steps: list[list[Tensor]] = []
     while len(steps) < limit and proceed.item():
