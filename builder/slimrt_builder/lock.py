@@ -15,6 +15,7 @@ from .trace_reader import read_text
 
 FORMAT_VERSION = 1
 TARGETS = ("any",)
+GRANULARITIES = ("op", "kernel", "block")
 _MAX_LOCK_BYTES = 16 * 2**20
 _TAKEN_NAMES = frozenset({"numpy", "ml_dtypes", "PIL", *sys.stdlib_module_names})
 

@@ -4,6 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
+from ..lock import GRANULARITIES
+
 
 def add_output(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
@@ -33,6 +35,15 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAME=1,3,224,224",
         help="the shape of a seeded input (default: 1 for each open dimension)",
+    )
+
+
+def add_granularity(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--granularity",
+        choices=GRANULARITIES,
+        help="op: every version of each op; kernel: the versions in use (default); "
+        "block: only the branches that ran",
     )
 
 
