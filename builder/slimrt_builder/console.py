@@ -18,6 +18,10 @@ def show(content: RenderableType) -> None:
     )
 
 
+def note(message: str) -> None:
+    _err.print(_printable(message), soft_wrap=True)
+
+
 def warn(message: str) -> None:
     _err.print(Text.assemble(("warning: ", "yellow"), _printable(message)), soft_wrap=True)
 

@@ -1,5 +1,6 @@
-"""Reads stored inputs: .npz archives and ONNX's test_data_set folders."""
+"""Reads stored inputs: .npz archives, recordings, and ONNX's test_data_set folders."""
 
+import json
 import zipfile
 import zlib
 from pathlib import Path
@@ -7,28 +8,50 @@ from typing import Any
 
 import numpy as np
 
+from slimrt_tracer.recorder import FEED_INDEX
+
 from .errors import BuildError
 
 Feed = dict[str, Any]
 
 
 def read_feed(path: Path, model: Path) -> Feed:
-    return _read_test_data(path, model) if path.is_dir() else _read_npz(path)
+    return _read_test_data(path, model) if path.is_dir() else _read_archive(path)
 
 
-def _read_npz(path: Path) -> Feed:
+def _read_archive(path: Path) -> Feed:
     try:
         with zipfile.ZipFile(path) as archive:
+            if FEED_INDEX in archive.namelist():
+                index = json.loads(archive.read(FEED_INDEX))
+                return {name: _recorded_value(it, archive) for name, it in dict(index).items()}
             return {
                 name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
                 for name in archive.namelist()
             }
     except OSError as error:
         raise BuildError(f"cannot read {path}: {error.strerror or error}") from None
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
+    except (zipfile.BadZipFile, zlib.error, ValueError, TypeError, KeyError, EOFError, MemoryError) as error:
         if "allow_pickle" in str(error):
             raise BuildError(f"{path} holds pickled objects; save strings with array.astype(str)") from None
         raise BuildError(f"{path} is not an .npz archive of inputs, or is damaged: {error}") from None
+
+
+def _recorded_value(description: Any, archive: zipfile.ZipFile) -> Any:
+    match description:
+        case None:
+            return None
+        case {"sequence": items}:
+            return [_recorded_value(item, archive) for item in items]
+        case {"map": pairs}:
+            return dict(pairs)
+        case {"shape": shape, "strings": strings}:
+            return np.array(strings, object).reshape(shape)
+        case {"shape": shape, "dtype": str(dtype), "data": member}:
+            import ml_dtypes
+
+            return np.frombuffer(archive.read(member), getattr(ml_dtypes, dtype, dtype)).reshape(shape)
+    raise ValueError(f"{FEED_INDEX} describes an input of no known kind")
 
 
 def _read_test_data(folder: Path, model: Path) -> Feed:

@@ -1,4 +1,4 @@
-"""The one way in which the builder runs Python in another process."""
+"""The one way in which the builder runs its own Python in another process."""
 
 import os
 import signal
@@ -7,6 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from slimrt_tracer.environment import untraced
+
 from .errors import BuildError
 
 
@@ -14,7 +16,7 @@ def run_python(
     purpose: str, arguments: Sequence[str | Path], cwd: Path, environment: Mapping[str, str]
 ) -> None:
     """`purpose` completes "could not …" if the process fails."""
-    inherited = {name: value for name, value in os.environ.items() if name != "SLIMRT_TRACE"}
+    inherited = untraced(os.environ)
     if "PYTHONPATH" in inherited:  # the child starts in another folder
         inherited["PYTHONPATH"] = os.pathsep.join(
             map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep))

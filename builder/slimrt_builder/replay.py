@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from slimrt_tracer.environment import TRACE_BLOCKS, TRACE_INTO
+
 from .processes import run_python
 
 _WORKER = Path(__file__).with_name("worker.py")
@@ -16,10 +18,11 @@ _ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NU
 
 @dataclass(frozen=True)
 class Task:
-    """A model, and feeds pickled in a scratch folder."""
+    """A model, and feeds pickled in a scratch folder. `level` is that of optimisation, if not the default."""
 
     model: Path
     feeds: tuple[Path, ...]
+    level: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,21 @@ def replay(
     trace_into: Path | None = None,
     only_path: Sequence[Path] = (),
     components: Collection[str] = (),
+    launcher: Sequence[str | Path] = (),
+    blocks: bool = False,
 ) -> list[Outcome]:
     """Run each task on the runtime called `package`.
 
     With `only_path`, the interpreter sees those folders and the standard library alone, and first
     checks that the package holds `components`. With `shapes`, absent feeds are made up.
+    `launcher` goes between the interpreter and the worker. With `blocks`, the trace has the lines that ran.
     """
     folder = Path(tempfile.mkdtemp(dir=scratch))
     job = {
         "package": package,
         "tasks": [
-            {"model": str(it.model.absolute()), "feeds": [str(feed) for feed in it.feeds]} for it in tasks
+            {"model": str(it.model.absolute()), "feeds": [str(feed) for feed in it.feeds], "level": it.level}
+            for it in tasks
         ],
         "shapes": shapes,
         "path": [str(path) for path in only_path],
@@ -64,9 +71,10 @@ def replay(
     }
     (folder / "job").write_bytes(pickle.dumps(job))
     flags = ["-I", "-S", "-B"] if only_path else ["-P"]
-    environment = _ENVIRONMENT | ({"SLIMRT_TRACE": str(trace_into)} if trace_into else {})
+    environment = _ENVIRONMENT | ({TRACE_INTO: str(trace_into)} if trace_into else {})
+    environment |= {TRACE_BLOCKS: "1"} if blocks else {}
     purpose = "load the wheel" if only_path else f"run the models on {package}"
-    run_python(purpose, [*flags, _WORKER, "job", "result"], folder, environment)
+    run_python(purpose, [*flags, *launcher, _WORKER, "job", "result"], folder, environment)
     return [
         Outcome(**result | {"runs": [Run(**run) for run in result.get("runs", ())]})
         for result in pickle.loads((folder / "result").read_bytes())

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,41 +10,32 @@ from . import console
 from .errors import BuildError
 from .feeds import read_feed
 from .replay import Outcome, Task, replay
-from .sources import Workload
+from .workloads import Workload
 
 
 @dataclass(frozen=True)
 class Reference:
     """A model with the feeds that it accepted, what to call them, and the full runtime's outputs for each."""
 
+    name: str
     task: Task
     labels: tuple[str, ...]
     outputs: tuple[Sequence[Any], ...]
 
 
 def trace_workloads(
-    workloads: Sequence[Workload], shapes: Mapping[str, Sequence[int]], scratch: Path
+    workloads: Sequence[Workload], shapes: Mapping[str, Sequence[int]], scratch: Path, *, blocks: bool = False
 ) -> tuple[Path, list[Reference]]:
-    """The trace, written in `scratch`, and a reference for each workload."""
+    """The trace, written in `scratch`, and a reference for each workload that loads."""
     tasks = [_stage(workload, scratch / f"feeds-{index}") for index, workload in enumerate(workloads)]
-    outcomes = replay("slimrt", tasks, scratch, shapes=shapes, trace_into=scratch / "traces")
+    outcomes = replay("slimrt", tasks, scratch, shapes=shapes, trace_into=scratch / "traces", blocks=blocks)
     _refuse_what_does_not_fit(workloads, outcomes, shapes)
     references = []
     for workload, task, outcome in zip(workloads, tasks, outcomes):
-        labels = [str(feed) for feed in workload.feeds] or ["seeded inputs"]
-        accepted = [index for index, run in enumerate(outcome.runs) if run.error is None]
-        if not accepted:
-            console.warn(
-                f"{workload.model} rejected {' and '.join(labels)}: {outcome.runs[0].error}\n"
-                "The trace holds what loading it needs. To run it too, give --inputs or --shape."
-            )
-        references.append(
-            Reference(
-                Task(task.model, tuple(task.feeds[index] for index in accepted)),
-                tuple(labels[index] for index in accepted),
-                tuple(outcome.runs[index].outputs for index in accepted),
-            )
-        )
+        if warning := _what_goes_unverified(workload, outcome):
+            console.warn(warning)
+        if outcome.error is None:
+            references.append(_reference(workload, task, outcome))
     (trace,) = (scratch / "traces").glob("*.csv")
     return trace, references
 
@@ -54,7 +45,39 @@ def _stage(workload: Workload, folder: Path) -> Task:
     staged = [folder / str(index) for index in range(len(workload.feeds))]
     for source, target in zip(workload.feeds, staged):
         target.write_bytes(pickle.dumps(read_feed(source, workload.model)))
-    return Task(workload.model, tuple(staged or [folder / "seeded"]))
+    seeded = [] if workload.recorded_as else [folder / "seeded"]
+    return Task(workload.model, tuple(staged or seeded), workload.level)
+
+
+def _labels(workload: Workload) -> list[str]:
+    return [str(feed) for feed in workload.feeds] or ["seeded inputs"]
+
+
+def _reference(workload: Workload, task: Task, outcome: Outcome) -> Reference:
+    accepted = [index for index, run in enumerate(outcome.runs) if run.error is None]
+    labels = _labels(workload)
+    return Reference(
+        workload.name,
+        replace(task, feeds=tuple(task.feeds[index] for index in accepted)),
+        tuple(labels[index] for index in accepted),
+        tuple(outcome.runs[index].outputs for index in accepted),
+    )
+
+
+def _what_goes_unverified(workload: Workload, outcome: Outcome) -> str | None:
+    if outcome.error is not None:
+        return f"{workload.name} is traced but not verified, as its recording does not load: {outcome.error}"
+    if not outcome.runs:
+        return (
+            f"only the loading of {workload.name} is verified: "
+            "the program never ran it, or its inputs were too large to record"
+        )
+    if all(run.error is not None for run in outcome.runs):
+        return (
+            f"{workload.name} rejected {' and '.join(_labels(workload))}: {outcome.runs[0].error}\n"
+            "The trace holds what loading it needs. To run it too, give --inputs or --shape."
+        )
+    return None
 
 
 def _refuse_what_does_not_fit(
@@ -63,7 +86,8 @@ def _refuse_what_does_not_fit(
     accepted: set[Path] = set()
     refusals: dict[Path, str] = {}
     for workload, outcome in zip(workloads, outcomes):
-        if outcome.error is not None:
+        # A program may have given its session more than the model's files, such as weights from memory.
+        if outcome.error is not None and not workload.recorded_as:
             raise BuildError(outcome.error.replace(str(workload.model.absolute()), str(workload.model)))
         for feed, run in zip(workload.feeds, outcome.runs):
             if run.error is None:

@@ -28,6 +28,8 @@ def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] |
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
+    if task["level"] is not None:
+        options.graph_optimization_level = runtime.GraphOptimizationLevel(task["level"])
     try:
         session = runtime.InferenceSession(task["model"], options, providers=["CPUExecutionProvider"])
     except Exception as error:

@@ -14,7 +14,7 @@ from .version import VERSION as VERSION  # for collectors, which say in a trace 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
     from typing import Any, Protocol
 
     class Collector(Protocol):
@@ -29,10 +29,22 @@ if TYPE_CHECKING:
         def probe(self, domain: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
             """`function`, recording each of its calls."""
 
+        def note(self, fact: str) -> None:
+            """Something about the process as a whole."""
+
         def enter_model(self, source: str | bytes) -> None:
             """Until `leave_model`, what this thread sees is needed by the model with this path or content."""
 
+        def read_data(self, location: str) -> None:
+            """The model has weights in this file, relative to its own."""
+
+        def loaded(self, program: object, level: int) -> None:
+            """The model has become `program`, at this optimisation level."""
+
         def leave_model(self) -> None: ...
+
+        def ran(self, program: object, feed: Mapping[str, Any]) -> None:
+            """`program` ran to its end on these checked inputs."""
 
 
 collector: Collector | None = None

@@ -31,4 +31,7 @@ def prepare(
         model = load_model(source)
         arrays: NumpyArrays = components.need("arrays/numpy")()
         optimise(model, options.graph_optimization_level)
-        return model, arrays, Program(model.graph, arrays, observe)
+        program = Program(model.graph, arrays, observe)
+        if itt.collector:
+            itt.collector.loaded(program, options.graph_optimization_level)
+    return model, arrays, program

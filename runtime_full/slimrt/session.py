@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from . import itt
 from .errors import InvalidArgument
 from .options import RunOptions, SessionOptions
 from .pipeline import prepare
@@ -77,6 +78,9 @@ class InferenceSession:
                     f"Invalid output name: {name}; the model has {[*self._output_positions]}"
                 )
         outputs = self._program.run(inputs, run_options or _DEFAULT_RUN_OPTIONS)
+        if itt.collector:
+            fed = {name: value for name, value in zip(self._inputs, inputs) if name in input_feed}
+            itt.collector.ran(self._program, fed)
         if output_names:
             outputs = [outputs[self._output_positions[name]] for name in output_names]
         return self._arrays.give(outputs)

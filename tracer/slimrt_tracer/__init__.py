@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from slimrt import itt
 
 from .collector import Collector
+from .environment import RECORD_BYTES
 
 __all__ = ["Collector", "trace", "trace_process"]
 
@@ -39,13 +40,18 @@ def trace_process(directory: str | os.PathLike[str]) -> None:
     """Trace from now until the process ends, unless a collector is attached already."""
     with _attaching:
         if itt.collector is None:
-            collector = _new_collector(directory)
+            collector = _new_collector(directory, os.environ.get(RECORD_BYTES, ""))
             atexit.register(collector.save)
             itt.attach(collector)
 
 
-def _new_collector(directory: str | os.PathLike[str]) -> Collector:
-    collector = Collector(directory)
+def _new_collector(directory: str | os.PathLike[str], record_bytes: str = "") -> Collector:
+    recorder = None
+    if record_bytes.isdecimal():
+        from .recorder import Recorder  # with zipfile and tempfile, which a plain trace does without
+
+        recorder = Recorder(os.path.abspath(directory), int(record_bytes))
+    collector = Collector(directory, recorder)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=collector.after_fork)
     return collector

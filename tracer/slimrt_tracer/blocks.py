@@ -17,6 +17,8 @@ from itertools import groupby
 
 from slimrt import itt
 
+from .environment import TRACE_BLOCKS
+
 FACT_PREFIX = "lines/"
 # Only these are ever cut. The rest checks feeds, reports errors and probes the platform, and ships whole.
 PACKAGES = ("formats", "kernels", "passes", "shapes")
@@ -56,7 +58,7 @@ class Recorder:
 @cache
 def recorder() -> Recorder | None:
     """This process's recorder, if SLIMRT_TRACE_BLOCKS asks for one."""
-    if not os.environ.get("SLIMRT_TRACE_BLOCKS"):
+    if not os.environ.get(TRACE_BLOCKS):
         return None
     try:
         started = Recorder()

@@ -2,85 +2,143 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from time import perf_counter_ns
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from slimrt import itt
 
+from . import blocks
+from .models import model_key, model_name
 from .trace_file import Trace, Usage
 
-# How stale the counts of a process that is killed can be. Ids are never stale.
+if TYPE_CHECKING:
+    from .recorder import Recorder, Recording
+
+# How stale the counts of a process that is killed can be. Ids are on disk before a session can use them.
 _SAVE_INTERVAL_NS = 2_000_000_000
+
+
+class _Pending:
+    """Calls that are not in a `Usage` yet. Adding to these is cheap, and needs no lock."""
+
+    def __init__(self) -> None:
+        self.times: list[int] = []
+        self.dtypes: set[Any] = set()
+
+    def move_to(self, usage: Usage) -> None:
+        times = self.times[:]
+        del self.times[: len(times)]
+        usage.add(times)
+        names = {getattr(dtype, "name", "") for dtype in self.dtypes.copy()} - {""}
+        usage.dtypes.update("string" if name == "object" else name for name in names)
+
+
+class _Load:
+    """A model that a thread is loading."""
+
+    def __init__(self, source: str | bytes) -> None:
+        self.source = source
+        self.key = model_key(source)
+        self.data_files: set[str] = set()
+
+
+class _ThreadState(threading.local):
+    load: _Load | None = None
 
 
 class Collector:
     """Implements `slimrt.itt.Collector`. It runs in other people's programs, so it warns and never raises."""
 
-    def __init__(self, directory: str | os.PathLike[str]) -> None:
+    def __init__(self, directory: str | os.PathLike[str], recorder: Recorder | None = None) -> None:
         self.trace = Trace()
         self.trace.facts.add(f"slimrt/{itt.VERSION}")
         self._directory = os.path.abspath(directory)
-        self._loading = threading.local()
+        self._recorder = recorder
+        self._recordings: WeakKeyDictionary[object, Recording] = WeakKeyDictionary()
+        self._pending: dict[str, _Pending] = {}
+        self._lines = blocks.recorder()
+        self._thread = _ThreadState()
         self._warned = False
         self._closed = False
         self._start_file()
 
     def see(self, domain: str, name: str) -> None:
-        self._usage(domain, name)
+        self._see(f"{domain}/{name}")
 
     def record(self, domain: str, name: str, nanoseconds: int) -> None:
-        self._usage(domain, name).add(nanoseconds)
+        self._see(f"{domain}/{name}").times.append(nanoseconds)
+        self._save_if_due()
 
     def probe(self, domain: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        usage = self._usage(domain, name)
-        has_run = False
+        pending = self._see(f"{domain}/{name}")
+        times, has_run = pending.times, False
 
         def probed(*inputs: Any, **keywords: Any) -> Any:
             nonlocal has_run
             start = perf_counter_ns()
-            result = function(*inputs, **keywords)
+            result = function(*inputs, **keywords) if keywords else function(*inputs)
             end = perf_counter_ns()
-            usage.add(end - start)
+            times.append(end - start)
             if not has_run:  # a node's dtypes never change
                 has_run = True
-                self._note_dtypes(usage, (*inputs, result))
+                pending.dtypes.update([it.dtype for it in (*inputs, result) if hasattr(it, "dtype")])
             if end > self._next_save:
-                self.save()
+                self._save_if_due()
             return result
 
         return probed
 
-    def enter_model(self, source: str | bytes) -> None:
-        self._loading.key = None
-        try:
-            key, name = _identify(source)
-        except OSError:  # the session is about to say so
-            return
-        self._loading.key = key
+    def note(self, fact: str) -> None:
         with self._lock:
-            self.trace.models.add((key, name))
+            self.trace.facts.add(fact)
+            self.save()
+
+    def enter_model(self, source: str | bytes) -> None:
+        with suppress(OSError):  # the session is about to say so
+            self._thread.load = load = _Load(source)
+            with self._lock:
+                self.trace.models.add((load.key, model_name(source)))
+
+    def read_data(self, location: str) -> None:
+        if self._thread.load:
+            self._thread.load.data_files.add(location)
+
+    def loaded(self, program: object, level: int) -> None:
+        if self._recorder and (load := self._thread.load):
+            with self._writing():
+                if recording := self._recorder.add_model(load.source, load.data_files, int(level)):
+                    self._recordings[program] = recording
 
     def leave_model(self) -> None:
-        self._loading.key = None
+        self._thread.load = None
         self.save()
+
+    def ran(self, program: object, feed: Mapping[str, Any]) -> None:
+        if self._recorder and (recording := self._recordings.get(program)):
+            with self._writing():
+                recording.add_feed(feed)
+        if self._lines:  # a line that is lost with a killed process would be cut from the build
+            self.save()
 
     def save(self) -> None:
         with self._lock:
             self._next_save = perf_counter_ns() + _SAVE_INTERVAL_NS
+            for component, pending in self._pending.items():
+                pending.move_to(self.trace.components[component])
             if self._closed or not self.trace.components:
                 return
-            try:
+            self._save_when_worker_exits()
+            if self._lines:
+                self._lines.update(self.trace.facts)
+            with self._writing():
                 os.makedirs(self._directory, exist_ok=True)
                 self.trace.save(self.path)
-            except OSError as error:
-                if not self._warned:
-                    self._warned = True
-                    print(f"slimrt: cannot write a trace to {self._directory}: {error}", file=sys.stderr)
 
     def close(self) -> None:
         """Write the final counts. Sessions that outlive the collector keep their probes, to no effect."""
@@ -90,6 +148,8 @@ class Collector:
     def after_fork(self) -> None:
         """The child keeps the ids, since it inherits the sessions, but counts only its own work."""
         self._start_file()
+        for pending in self._pending.values():
+            pending.times.clear()
         for usage in self.trace.components.values():
             usage.shortest = usage.longest = usage.total = usage.count = 0
 
@@ -98,35 +158,36 @@ class Collector:
         self.path = os.path.join(self._directory, f"trace-{os.getpid()}-{os.urandom(4).hex()}.csv")
         self._lock = threading.RLock()
         self._next_save = 0
+        self._has_finalizer = False
 
-    def _usage(self, domain: str, name: str) -> Usage:
-        component, model = f"{domain}/{name}", getattr(self._loading, "key", None)
+    def _see(self, component: str) -> _Pending:
+        load = self._thread.load
         with self._lock:
-            is_new = component not in self.trace.components
-            usage = self.trace.components.setdefault(component, Usage())
-            if model:
-                usage.models.add(model)
-            if is_new:
-                self.save()
-        return usage
+            if component not in self._pending:
+                self.trace.components[component] = Usage()
+                self._pending[component] = _Pending()
+                if not load:  # a load saves once, at its end
+                    self.save()
+            if load:
+                self.trace.components[component].models.add(load.key)
+            return self._pending[component]
 
-    def _note_dtypes(self, usage: Usage, values: tuple[Any, ...]) -> None:
-        dtypes = {value.dtype.name for value in values if hasattr(getattr(value, "dtype", None), "name")}
-        with self._lock:
-            usage.dtypes.update("string" if dtype == "object" else dtype for dtype in dtypes)
+    def _save_if_due(self) -> None:
+        if perf_counter_ns() > self._next_save:
+            self.save()
 
+    def _save_when_worker_exits(self) -> None:
+        """multiprocessing's forked workers leave by os._exit, which skips atexit but not their finalizers."""
+        if not self._has_finalizer and (util := sys.modules.get("multiprocessing.util")):
+            self._has_finalizer = True
+            util.Finalize(None, self.save, exitpriority=0)
 
-def _identify(source: str | bytes) -> tuple[str, str]:
-    """A key from the content, and a name for people. The key's letter keeps it text in spreadsheets."""
-    digest = hashlib.sha256()
-    if isinstance(source, bytes):
-        digest.update(source)
-        name = "(bytes)"
-    else:
-        if os.path.isfile(source):  # reading a pipe would take the model from the session
-            with open(source, "rb") as file:
-                while block := file.read(2**20):
-                    digest.update(block)
-        # Most models are called model.onnx; the rest of the path is the user's own business.
-        name = "/".join(os.path.abspath(source).split(os.sep)[-2:])
-    return f"m{digest.hexdigest()[:12]}", name
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if not self._warned and sys.stderr:
+                self._warned = True
+                with suppress(OSError, ValueError):  # stderr may be closed, or on the same full disk
+                    print(f"slimrt: cannot write a trace to {self._directory}: {error}", file=sys.stderr)

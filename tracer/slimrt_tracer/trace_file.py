@@ -26,13 +26,12 @@ class Usage:
         self.dtypes: set[str] = set()
         self.models: set[str] = set()
 
-    def add(self, nanoseconds: int) -> None:
-        if nanoseconds < self.shortest or not self.count:
-            self.shortest = nanoseconds
-        if nanoseconds > self.longest:
-            self.longest = nanoseconds
-        self.total += nanoseconds
-        self.count += 1
+    def add(self, times: list[int]) -> None:
+        if times:
+            self.shortest = min(self.shortest, min(times)) if self.count else min(times)
+            self.longest = max(self.longest, max(times))
+            self.total += sum(times)
+            self.count += len(times)
 
 
 class Trace:

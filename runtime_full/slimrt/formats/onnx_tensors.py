@@ -6,6 +6,7 @@ import os
 import struct
 from math import prod
 
+from .. import itt
 from ..dtypes import bit_width, from_code
 from ..errors import InvalidGraph, NoSuchFile
 from ..graph import MAX_RANK, Constant
@@ -113,6 +114,8 @@ class TensorReader:
             raise InvalidGraph(
                 f"{where} at offset {offset!r} with length {length!r}, but needs {expected} bytes"
             )
+        if itt.collector:
+            itt.collector.read_data(location)
         return self._read_range(path, int(offset), expected, where)
 
     def _read_range(self, path: str, offset: int, length: int, where: str) -> bytes:

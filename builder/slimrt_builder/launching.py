@@ -1,0 +1,92 @@
+"""Traces a command. Its Python may be any other, and need not have slimrt or onnxruntime."""
+
+import importlib.util
+import os
+import shlex
+import signal
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from slimrt_tracer import environment
+
+from . import console
+from .errors import BuildError
+from .foreground import run_in_foreground
+from .package import ONNXRUNTIME_VERSION
+from .source import runtime_folder
+from .trace_reader import read_trace
+
+RECORD_LIMIT = 64_000_000
+
+
+def launch(
+    command: Sequence[str],
+    folder: Path,
+    *,
+    record_limit: int | None = None,
+    blocks: bool = False,
+    stdout_to_stderr: bool = False,
+) -> tuple[int, list[Path]]:
+    """The command's status, negative for a signal, and the traces of models that it added to `folder`."""
+    variables = environment.lending(
+        environment.untraced(os.environ),
+        str(runtime_folder()),
+        ONNXRUNTIME_VERSION,
+        if_absent=[_package_folder("coverage")] if blocks else [],
+    )
+    variables[environment.TRACE_INTO] = str(folder.absolute())
+    if record_limit is not None:
+        variables[environment.RECORD_BYTES] = str(record_limit)
+    if blocks:
+        variables[environment.TRACE_BLOCKS] = "1"
+    earlier = _traces(folder)
+    status = run_in_foreground(command, variables, stdout_to_stderr=stdout_to_stderr)
+    added = sorted(_traces(folder) - earlier)
+    return status, [path for path in added if any(row.domain == "model" for row in read_trace(path))]
+
+
+@contextmanager
+def traced_command(
+    command: Sequence[str], *, blocks: bool = False, stdout_to_stderr: bool = False
+) -> Iterator[Path]:
+    """A temporary folder with the traces and recordings of a command that succeeded."""
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
+        folder = Path(scratch)
+        console.note(f"Tracing {shlex.join(command)}")
+        status, traces = launch(
+            command, folder, record_limit=RECORD_LIMIT, blocks=blocks, stdout_to_stderr=stdout_to_stderr
+        )
+        if status:
+            ending = f"was killed ({signal.strsignal(-status)})" if status < 0 else f"exited with {status}"
+            raise BuildError(f"{shlex.join(command)} {ending}, so nothing was built")
+        if not traces:
+            raise BuildError(nothing_traced(command))
+        yield folder
+
+
+def nothing_traced(command: Sequence[str]) -> str:
+    return (
+        f"{shlex.join(command)} loaded no model that slimrt could see.\n"
+        "It must create an InferenceSession of onnxruntime or slimrt, in a Python that reads PYTHONPATH: "
+        "not one that is frozen, or started with -I, -E or -S, or with a cleared environment."
+    )
+
+
+def imported_name(facts: Collection[str]) -> str:
+    """The name that a wheel needs to stand in for the runtime in the traced programs."""
+    return "onnxruntime" if "import/onnxruntime" in facts else "slimrt"
+
+
+def _traces(folder: Path) -> set[Path]:
+    try:
+        return set(folder.glob("trace-*.csv"))
+    except OSError:  # the traced processes will say so
+        return set()
+
+
+def _package_folder(name: str) -> str:
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin, "the builder depends on it"
+    return os.path.dirname(spec.origin)

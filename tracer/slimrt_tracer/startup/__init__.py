@@ -1,0 +1,1 @@
+"""The folder that goes on a traced command's PYTHONPATH, so it must hold no other module."""
