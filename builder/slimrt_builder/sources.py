@@ -7,14 +7,7 @@ from pathlib import Path
 
 from .errors import BuildError
 from .lock import Lock, read_lock
-
-
-@dataclass(frozen=True)
-class Workload:
-    """A model, and the stored inputs to run it on."""
-
-    model: Path
-    feeds: tuple[Path, ...] = ()
+from .workloads import Workload
 
 
 @dataclass

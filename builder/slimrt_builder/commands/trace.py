@@ -7,13 +7,14 @@ from pathlib import Path
 
 from .. import console
 from ..errors import BuildError
-from .arguments import add_inputs, add_output
+from .arguments import add_granularity, add_inputs, add_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", type=Path, nargs="*", metavar="MODEL", help="a model, or a workload folder")
     add_inputs(parser)
     add_output(parser, "generated/traces")
+    add_granularity(parser)
     parser.add_argument(
         "--record",
         action="store_true",
@@ -34,7 +35,10 @@ def _trace_program(arguments: argparse.Namespace) -> int:
     if arguments.inputs or arguments.shape:
         raise BuildError("--inputs and --shape are for a model; a program brings its own inputs")
     status, traces = launch(
-        arguments.command, arguments.output, record_limit=RECORD_LIMIT if arguments.record else None
+        arguments.command,
+        arguments.output,
+        record_limit=RECORD_LIMIT if arguments.record else None,
+        blocks=arguments.granularity == "block",
     )
     if traces:
         console.note(f"Wrote {console.counted(len(traces), 'trace')} to {arguments.output}")
@@ -67,7 +71,12 @@ def _trace_models(arguments: argparse.Namespace) -> int:
     check_writable(arguments.output)
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         with console.step(f"Tracing {console.counted(len(sources.workloads), 'model')}"):
-            trace, _ = trace_workloads(sources.workloads, dict(arguments.shape), Path(scratch))
+            trace, _ = trace_workloads(
+                sources.workloads,
+                dict(arguments.shape),
+                Path(scratch),
+                blocks=arguments.granularity == "block",
+            )
         publish(arguments.output, {trace.name: trace.read_bytes()})
     console.show(f"Wrote {arguments.output / trace.name}")
     return 0
