@@ -284,6 +284,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Tokenizer': [(1, 1)],
         'TransposeMatMul': [(1, 1)],
     },
+    'slimrt': {
+        'Group': [(1, 1)],
+    },
 }
 
 VARIANTS: dict[str, list[str]] = {

@@ -31,6 +31,10 @@ class RuntimeException(Exception):
     """A run could not finish, as when memory runs out."""
 
 
+class EPFail(Exception):
+    """A provider failed, and falling back to numpy is turned off."""
+
+
 class LeftOut(NotImplemented):
     """The full runtime could do this, but the build lacks the ids in `components`."""
 

@@ -1,11 +1,12 @@
-"""From a model's file to a program: load, optimise, bind."""
+"""From a model's file to a program: load, optimise, partition, fuse, bind."""
 
 from __future__ import annotations
 
 from . import components, itt
 from .executor import Program
 from .loading import load_model, naming
-from .passes.driver import optimise
+from .passes.driver import optimise, select_rules
+from .providers.choosing import devices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from .graph import Model, Node
     from .options import SessionOptions
     from .providers.choosing import Chosen
+    from .providers.groups import Group
+    from .providers.partitioning import Partition
 
 
 def prepare(
@@ -24,14 +27,40 @@ def prepare(
     providers: Chosen,
     disabled_optimizers: Collection[str],
     observe: Callable[[Node, Kernel], Kernel] | None = None,
+    may_fall_back: Callable[[], bool] = lambda: True,
 ) -> tuple[Model, NumpyArrays, Program]:
     """The optimised model, what handles its values, and its program. `observe` wraps each node's kernel."""
     itt.attach_from_environment()
     with itt.loading(source), naming(source):
         model = load_model(source)
         arrays: NumpyArrays = components.need("arrays/numpy")()
-        optimise(model, options.graph_optimization_level)
+        for group in transform(model, options.graph_optimization_level, providers, disabled_optimizers):
+            group.prepare(arrays, may_fall_back)
         program = Program(model.graph, arrays, observe)
         if itt.collector:
             itt.collector.loaded(program, options.graph_optimization_level)
     return model, arrays, program
+
+
+def transform(model: Model, level: int, providers: Chosen, disabled: Collection[str] = ()) -> list[Group]:
+    """Basic passes, then partitioning, then fusions: an earlier fusion could take nodes from a provider."""
+    optimise(model.graph, model.opsets, select_rules("basic", disabled) if level else {})
+    partition = _partition(model, providers)
+    groups = partition.groups if partition else []
+    for name in ("extended", "layout")[: max(level - 1, 0)]:
+        if rules := select_rules(name, disabled):
+            optimise(model.graph, model.opsets, rules)
+            for group in groups:
+                optimise(group.graph, model.opsets, rules, group.can_run)
+    return groups
+
+
+def _partition(model: Model, providers: Chosen) -> Partition | None:
+    claimants = devices(providers)
+    reports = [options["report_file"] for options in providers.values() if "report_file" in options]
+    if not claimants and not reports:
+        return None
+    partition: Partition = components.need("provider/partition")(model, claimants)
+    for path in reports:
+        components.need("provider/report")(path, model, partition, [it.name for it, _ in claimants])
+    return partition

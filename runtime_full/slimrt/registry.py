@@ -284,6 +284,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Tokenizer': [(1, 1)],
         'TransposeMatMul': [(1, 1)],
     },
+    'slimrt': {
+        'Group': [(1, 1)],
+    },
 }
 
 VARIANTS: dict[str, list[str]] = {
@@ -1475,6 +1478,15 @@ def load(component: str) -> object:
     if component == 'pass/fuse_softmax':
         from .passes.softmax import fuse_softmax as passes_softmax_fuse_softmax
         return passes_softmax_fuse_softmax
+    if component == 'kernel/slimrt/Group/1':
+        from .providers.groups import run_group as providers_groups_run_group
+        return providers_groups_run_group
+    if component == 'provider/partition':
+        from .providers.partitioning import Partition as providers_partitioning_Partition
+        return providers_partitioning_Partition
+    if component == 'provider/report':
+        from .providers.report import write_report as providers_report_write_report
+        return providers_report_write_report
     if component == 'shape/arg_reduction':
         from .shapes.elementwise import arg_reduction as shapes_elementwise_arg_reduction
         return shapes_elementwise_arg_reduction

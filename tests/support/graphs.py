@@ -1,13 +1,13 @@
 """Looks at models as the runtime holds them."""
 
 from slimrt.loading import load_model
-from slimrt.passes.driver import optimise
+from slimrt.pipeline import transform
 
 
 def optimised(model, level=99):
     """The graph of a ModelProto or a path, after the passes."""
     loaded = load_model(model.SerializeToString() if hasattr(model, "graph") else str(model))
-    optimise(loaded, level)
+    transform(loaded, level, {})
     return loaded.graph
 
 

@@ -16,21 +16,29 @@ from ..shapes import infer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Sequence
+    from collections.abc import Callable, Collection, Container, Sequence
     from typing import TypeAlias
 
-    from ..graph import Graph, Model
+    from ..graph import Graph
 
     Rule: TypeAlias = Callable[[Node], Node | Value | Sequence[Value] | None]
 
-_LEVELS = {"basic": 1, "extended": 2, "layout": 3}
+
+def select_rules(level: str, disabled: Collection[str] = ()) -> dict[str, Rule]:
+    """This build's passes of one level, but for those whose names or ids are `disabled`."""
+    return {
+        name: components.find(name)
+        for name, at in registry.PASSES.items()
+        if at == level and name not in disabled and name.removeprefix("pass/") not in disabled
+    }
 
 
-def optimise(model: Model, level: int) -> None:
-    """Apply the passes up to `level`. Dtypes and shapes are inferred at every level."""
-    rules = {name: components.find(name) for name, at in registry.PASSES.items() if _LEVELS[at] <= level}
-    rewriter = Rewriter(rules, model)
-    while rewriter.sweep(model.graph):
+def optimise(
+    graph: Graph, opsets: dict[str, int], rules: dict[str, Rule], can_run: Callable[[Node], object] = bool
+) -> None:
+    """Apply `rules` wherever the graph's owner `can_run` the result. With none, it still infers shapes."""
+    rewriter = Rewriter(graph, opsets, rules, can_run)
+    while rewriter.sweep(graph):
         pass
 
 
@@ -44,10 +52,13 @@ def _absorbs_outer_node(node: Node, created: list[Node], neighbours: Container[N
 
 
 class Rewriter:
-    def __init__(self, rules: dict[str, Rule], model: Model) -> None:
+    def __init__(
+        self, graph: Graph, opsets: dict[str, int], rules: dict[str, Rule], can_run: Callable[[Node], object]
+    ) -> None:
         self._rules = rules
-        self._opsets = model.opsets
-        self._live = set(model.graph.walk())
+        self._opsets = opsets
+        self._can_run = can_run
+        self._live = set(graph.walk())
         self._inferred: set[Node] = set()
 
     def sweep(self, graph: Graph) -> bool:
@@ -89,12 +100,20 @@ class Rewriter:
             if any(output.users for output in node.outputs[len(values) :]):
                 continue
             created = self._new_nodes(values, node)
-            if all(map(general_kernel, created)) and not _absorbs_outer_node(node, created, neighbours):
+            if not _absorbs_outer_node(node, created, neighbours) and all(map(self._accepts, created)):
                 self._replace(node, values, created)
                 if itt.collector:
                     itt.count(name, start)
                 return created
         return None
+
+    def _accepts(self, node: Node) -> bool:
+        """Whoever runs a node, it keeps a numpy kernel to fall back on."""
+        if not general_kernel(node):
+            return False
+        infer(node)
+        self._inferred.add(node)
+        return bool(self._can_run(node))
 
     def _new_nodes(self, values: Sequence[Value | None], replaced: Node) -> list[Node]:
         """The nodes behind `values` that are not in the graph yet, in running order."""

@@ -7,13 +7,17 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, TypeAlias
 
-    Chosen: TypeAlias = dict[str, dict[str, str]]  # each provider's options, the most preferred first
+    from .protocol import Provider
+
+    # Each provider's options, the most preferred first. One that the user made is its own "provider" option.
+    Chosen: TypeAlias = dict[str, dict[str, Any]]
 
 CPU = "CPUExecutionProvider"  # onnxruntime's last resort, which here means numpy
+NUMPY = "NumpyExecutionProvider"
 
 
 def get_available_providers() -> list[str]:
-    return ["NumpyExecutionProvider", CPU]
+    return [NUMPY, CPU]
 
 
 def choose_providers(providers: Sequence[Any] | None, options: Sequence[dict[Any, Any]] | None) -> Chosen:
@@ -21,12 +25,13 @@ def choose_providers(providers: Sequence[Any] | None, options: Sequence[dict[Any
     available = get_available_providers()
     chosen: Chosen = {}
     for name, settings in _pairs(providers, options):
-        if name not in available:
+        own = settings.get("provider")
+        if name not in available and own is None:
             _warn(f"Specified provider '{name}' is not in available provider names: {available}")
         elif name in chosen:
             _warn(f"Duplicate provider '{name}' is ignored")
         else:
-            chosen[name] = {str(key): str(value) for key, value in settings.items()}
+            chosen[name] = {str(key): it if it is own else str(it) for key, it in settings.items()}
     chosen.setdefault(CPU, {})
     return chosen
 
@@ -37,17 +42,35 @@ def _pairs(providers: Any, options: Any) -> list[tuple[str, dict[Any, Any]]]:
     pairs: list[Any]
     match providers, options:
         case [*_], None:
-            pairs = [(it, {}) if isinstance(it, str) else it for it in providers]
+            pairs = [it if isinstance(it, tuple) else (it, {}) for it in providers]
         case [*_], [*_] if len(providers) == len(options):
             pairs = [*zip(providers, options)]
         case _:
             raise ValueError("'providers' must be a sequence, and 'provider_options' one of the same length")
-    for pair in pairs:
-        match pair:
-            case tuple([str(), dict()]):
-                continue
-        raise ValueError(f"a provider is a name with an optional dict of options, not {pair!r}")
-    return pairs
+    return [*map(_named, pairs)]
+
+
+def _named(pair: Any) -> tuple[str, dict[Any, Any]]:
+    match pair:
+        case str(name), dict(options):
+            return name, options
+        case object(name=str(name), supports=_, prepare=_, run=_) as provider, dict(options):
+            return name, options | {"provider": provider}
+    raise ValueError(
+        "a provider is a name, or an object with `name`, `supports`, `prepare` and `run`, "
+        f"with an optional dict of options, not {pair!r}"
+    )
+
+
+def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
+    """The providers that come before numpy, which takes all that is left, each with its options."""
+    found = []
+    for name, options in chosen.items():
+        if name == NUMPY:
+            break
+        if "provider" in options:
+            found.append((options["provider"], options))
+    return found
 
 
 def _warn(message: str) -> None:

@@ -10,7 +10,7 @@ from slimrt import RunOptions
 from slimrt.arrays import NumpyArrays
 from slimrt.executor import Program
 from slimrt.loading import load_model, read_model
-from slimrt.passes.driver import optimise
+from slimrt.pipeline import transform
 from tests.support.node_cases import node_cases
 from tests.support.workloads import EDGE_CASES, edge_case_runs, zoo_model
 
@@ -31,7 +31,7 @@ def agrees(value, array, sizes):
 def wrongly_inferred(path, feeds, level):
     """The nodes whose results contradict their inferred dtype or shape."""
     model, arrays, sizes, wrong = load_model(str(path)), NumpyArrays(), {}, []
-    optimise(model, level)
+    transform(model, level, {})
 
     def observe(node, kernel):
         def checked(*inputs, **bodies):
@@ -87,7 +87,7 @@ def test_onnx_node_tests(prepare):
         if prepare:
             prepare(proto, case.feed)
         model, sizes = read_model(proto.SerializeToString()), {}
-        optimise(model, 0)
+        transform(model, 0, {})
         graph = model.graph
         pairs = [(value, case.feed[value.name]) for value in graph.inputs] + [
             *zip(graph.outputs, case.expected)

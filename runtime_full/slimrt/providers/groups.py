@@ -1,0 +1,116 @@
+"""A group: nodes that one provider runs in one call, cut out as a graph of their own."""
+
+from __future__ import annotations
+
+from ..dtypes import onnx_name
+from ..errors import EPFail, LeftOut
+from ..executor import Program
+from ..graph import Graph, Node, Port, Value
+from ..markers import op
+from ..options import RunOptions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from ..arrays import NumpyArrays
+    from .protocol import Provider
+
+GROUP = "slimrt.Group"
+
+
+@op("slimrt.Group", since=1)
+def run_group(*inputs: Any, group: Group) -> tuple[Any, ...]:
+    return tuple(group.run(inputs))
+
+
+class Group:
+    """Cuts `nodes` out of their graph; `node` is what stands for them there. Constants go inside."""
+
+    def __init__(self, nodes: list[Node], provider: Provider, name: str, failures: list[str]) -> None:
+        self.provider = provider
+        self._failures = failures  # shared by the provider's groups, which warn once between them
+        members = set(nodes)
+        made = [output for node in nodes for output in node.outputs]
+        read = dict.fromkeys(value for node in nodes for value in node.inputs if value)
+        taken = [value for value in read if not value.constant and value.producer not in members]
+        # With optimisation off, nodes that nothing reads still run.
+        given = [value for value in made if value.users.keys() - members] or made[-1:]
+
+        self.node = Node(GROUP, taken, {"group": self}, 0, opset=1, name=name)
+        inputs = [_stand_in(value, [user for user in value.users if user in members]) for value in taken]
+        for value in given:
+            self.node.outputs.append(_stand_in(value, [user for user in value.users if user not in members]))
+            self.node.outputs[-1].producer = self.node
+        self.node.attach()
+        self.graph = Graph(nodes, inputs, given, [*map(_port, taken)], [*map(_port, given)], name)
+
+    def can_run(self, node: Node) -> bool:
+        answer = self.provider.supports(node)
+        return bool(answer) and not isinstance(answer, str)
+
+    def dissolve(self) -> list[Node]:
+        """Put its nodes back, as they are now."""
+        self.node.detach()
+        for inner, outer in zip(self.graph.inputs, self.node.inputs):
+            assert outer
+            inner.replace_with(outer)
+        for outer, inner in zip(self.node.outputs, self.graph.outputs):
+            inner.users.pop(self.graph, None)
+            outer.replace_with(inner)
+        return self.graph.nodes
+
+    def prepare(self, arrays: NumpyArrays, may_fall_back: Callable[[], bool]) -> None:
+        self._arrays = arrays
+        self._may_fall_back = may_fall_back
+        self._fallback: Program | None = None
+        self._is_prepared = False
+        try:
+            self._prepared = self.provider.prepare(self.graph)
+            self._is_prepared = True
+        except Exception as error:
+            self._report(error)
+
+    def run(self, inputs: Sequence[Any]) -> Sequence[Any]:
+        try:
+            outputs = self.provider.run(self._prepared, inputs) if self._is_prepared else None
+            if outputs is not None:
+                if len(outputs) != len(self.graph.outputs):
+                    raise ValueError(f"it gave {len(outputs)} outputs, not {len(self.graph.outputs)}")
+                return outputs
+        except Exception as error:
+            self._report(error)
+        # Its kernels were looked up at load. Setting them up only now keeps weights from being held twice.
+        self._fallback = self._fallback or Program(self.graph, self._arrays)
+        return self._fallback.run(inputs, RunOptions())
+
+    def _report(self, error: Exception) -> None:
+        from warnings import warn
+
+        if isinstance(error, LeftOut):
+            raise error
+        message = f"{self.provider.name} failed on {self.graph.name}: {error}"
+        if not self._may_fall_back():
+            raise EPFail(message) from error
+        if not self._failures:
+            self._failures.append(message)
+            warn(f"{message}; falling back to numpy", RuntimeWarning, stacklevel=2)
+
+
+def _stand_in(value: Value, users: list[Node | Graph]) -> Value:
+    """A new value that these users read in place of `value`."""
+    twin = Value(name=value.name)
+    twin.dtype, twin.shape = value.dtype, value.shape
+    moved = {user: value.users.pop(user) for user in users}
+    moved, value.users = value.users, moved
+    value.replace_with(twin)
+    value.users = moved
+    return twin
+
+
+def _port(value: Value) -> Port:
+    shape = (
+        None if value.shape is None else tuple(dim if isinstance(dim, int) else None for dim in value.shape)
+    )
+    return Port(value.name, f"tensor({onnx_name(value.dtype)})" if value.dtype else "", value.dtype, shape)

@@ -1,0 +1,28 @@
+"""What a provider must answer. Any object that does may be passed in a session's `providers`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..graph import Graph, Node
+
+
+class Provider(Protocol):
+    """Runs parts of a graph. docs/providers.md has an example.
+
+    It may also have `defaults`, a dict of options, and `configure(options)`, which is called first.
+    """
+
+    name: str
+
+    def supports(self, node: Node) -> bool | str:
+        """True to take the node; otherwise False, or the reason why not."""
+
+    def prepare(self, group: Graph) -> Any:
+        """Get ready to run a graph of supported nodes. The result comes back to `run`."""
+
+    def run(self, prepared: Any, inputs: Sequence[Any]) -> Sequence[Any] | None:
+        """The group's outputs as new arrays, or None to leave the call to numpy. Threads call it at once."""
