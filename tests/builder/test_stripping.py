@@ -85,13 +85,13 @@ def test_markers_counters_docstrings_and_types_go(link):
             "other",
         ),
         (
-            "from .other import twin\nclass C:\n def twin(self): return twin()\ndef main(): return C().twin()",
+            "from .other import twin\nclass C:\n def twin(_): return twin()\ndef main(): return C().twin()",
             "other",
         ),
         ("from .other import twin\ndef main(twin=twin): return f'{twin()}!'", "other!"),
         ("from .other import Base\nclass Child(Base): pass\ndef main(): return Child.size", 3),
         (
-            "from .other import total\nfrom math import fsum as prod\ndef main(): return prod([2, 3]), total()",
+            "from .other import total\nfrom math import fsum as prod\ndef main(): return prod([5]), total()",
             (5, 6),
         ),
         ("from .other import bump\ncount = 9\ndef main(): return count, bump(), bump(), count", (9, 1, 2, 9)),

@@ -1,0 +1,72 @@
+"""Strips the runtime down to each component in turn, and runs the cases that the other tests have for it."""
+
+import os
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import slimrt
+from slimrt_builder.catalogue import Variant, full_catalogue
+from slimrt_builder.registry import generate_registry
+from slimrt_builder.stripping import LINKED_MODULE, strip
+from tests.support.oracle import assert_same
+from tests.support.workloads import ROOT
+
+pytestmark = pytest.mark.slow
+
+# A model and a feed exercise these kinds. The others have end-to-end tests in wheels of their own.
+RUN_BY_MODELS = ("kernel", "pass", "shape", "dtype")
+SUITES = ["kernels", "passes", "test_node_cases.py", "test_edge_cases.py"]
+
+
+def stripped_to(components):
+    namespace = {"__name__": "alone"}
+    exec(
+        strip({"registry": generate_registry(full_catalogue(), components)})[f"{LINKED_MODULE}.py"], namespace
+    )
+    return namespace
+
+
+def essentials(component, needs):
+    """The component, and of all else that a case used, only what it cannot do without."""
+    optional = {"pass"} if component.kind == "pass" else {"pass", "shape"}
+    others = (full_catalogue()[name] for name in needs)
+    return frozenset(
+        {component.id, *(it.id for it in others if it.kind not in optional and not isinstance(it, Variant))}
+    )
+
+
+def outputs(session_class, model, feed):
+    np.random.seed(0)
+    return session_class(model).run(None, feed)
+
+
+def test_each_component_works_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("SLIMRT_PROVIDERS", "numpy")
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "tests.support.harvest", "-m", "not slow"]
+    subprocess.run(
+        [*command, *(f"tests/runtime/{suite}" for suite in SUITES)],
+        cwd=ROOT,
+        env=os.environ | {"SLIMRT_HARVEST": str(tmp_path / "cases")},
+        check=True,
+    )
+    cases = pickle.loads((tmp_path / "cases").read_bytes())
+    for component in full_catalogue().values():
+        runtimes = {}
+        if component.id not in cases:
+            assert stripped_to({component.id})["load"](component.id)
+        for model, (needs, feed) in cases.get(component.id, {}).items():
+            kept = essentials(component, needs)
+            runtime = runtimes[kept] = runtimes.get(kept) or stripped_to(kept)
+            try:
+                alone = outputs(runtime["InferenceSession"], model, feed)
+                assert_same(alone, outputs(slimrt.InferenceSession, model, feed), rtol=1e-2, atol=1e-4)
+            except Exception as error:
+                error.add_note(f"with {component.id} alone")
+                raise
+    assert [
+        it.id for it in full_catalogue().values() if it.kind in RUN_BY_MODELS and it.id not in cases
+    ] == []
