@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 # A model and a feed exercise these kinds. The others have end-to-end tests in wheels of their own.
 RUN_BY_MODELS = ("kernel", "pass", "shape", "dtype")
-SUITES = ["kernels", "passes", "test_node_cases.py", "test_edge_cases.py"]
+SUITES = ["kernels", "passes", "shapes", "test_node_cases.py", "test_edge_cases.py"]
 
 
 def stripped_to(components):

@@ -1,4 +1,4 @@
-"""A pure wheel of every kernel, on other Pythons, other numpys and Pyodide: the node tests and real models."""
+"""A pure wheel of every kernel, on other Pythons and numpys and on Pyodide: node tests and real models."""
 
 import os
 import pickle
@@ -42,7 +42,8 @@ def wheel(tmp_path_factory):
 def cases():
     """By name: a model, a feed, and a check of its outputs."""
     found = {
-        name: (case.model, case.feed, case.check)
+        # The transforms' expected values hold numpy 2's float32 rounding; numpy 1 computes in float64.
+        name: (case.model, case.feed, (case._replace(atol=1e-5) if "dft" in name else case).check)
         for name, case in node_cases().items()
         if name not in EXCEPTIONS and requirements(read_model(case.model)) <= NEEDS_ONLY_NUMPY
     }

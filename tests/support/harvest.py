@@ -38,7 +38,7 @@ class Needs(set):
     def enter_model(self, *_):
         pass
 
-    leave_model = enter_model
+    leave_model = loaded = enter_model
 
 
 def load(session, source, *arguments, **keywords):

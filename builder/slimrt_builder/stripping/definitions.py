@@ -6,6 +6,7 @@ from functools import cache
 
 from .cleaning import clean
 from .scopes import MARK, SymbolMarker, bound_names, imported_symbols
+from .unparsing import unparse
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def split_module(name: str, source: str) -> Module:
                 statements.append((statement, frozenset(own.values())))
     for statement, binds in statements:
         marker = SymbolMarker(name, module.symbols)
-        text = ast.unparse(ast.fix_missing_locations(marker.visit(statement)))
+        text = unparse(marker.visit(statement))
         module.definitions.append(
             Definition(text, binds, frozenset(marker.locals), frozenset(marker.builtins))
         )
