@@ -3,67 +3,72 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-
-from slimrt_tracer.trace_file import Trace, Usage
+from typing import Any
 
 from . import console
+from .blocks import Lines
 from .catalogue import full_catalogue
+from .collecting import collect
 from .distributions import has_real_onnxruntime, installed_bytes
 from .errors import BuildError
-from .lock import Lock
-from .merge import merge_traces
+from .launching import imported_name, traced_command
+from .lock import CHOICES, Lock, resolve_keep
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
 from .registry import generate_registry
 from .report import Report
-from .selection import select
-from .sizes import measure
-from .source import runtime_version
-from .sources import Sources
-from .tracing import Reference, trace_workloads
-from .verify import Verification, compare_with_onnxruntime, verify
+from .settings import Settings
+from .sizes import Size, format_bytes, full_files, measure_levels
+from .sources import Sources, add_folder
+from .verify import compare_with_onnxruntime, verify
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """What is None is taken from the lock files among the sources, or else has its default."""
+def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[str] = ()) -> Report:
+    """Leave a verified wheel in `folder`, with its lock file, trace and reports, or change nothing.
 
-    name: str | None = None
-    target: str | None = None
-    shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
-
-
-def build(sources: Sources, folder: Path, settings: Settings) -> Report:
-    """Leave a verified wheel in `folder`, with its lock file, trace and reports, or change nothing."""
+    `command` is a program to trace, as one more source.
+    """
     check_writable(folder)
-    lock = _lock_without_components(sources.locks, settings)
-    with tempfile.TemporaryDirectory(prefix="slimrt-") as temporary, ThreadPoolExecutor() as background:
-        scratch = Path(temporary)
-        trace, references = _collect(sources, settings, scratch)
+    choices = _choose(sources.locks, settings)
+    keep = frozenset(resolve_keep(name, "--keep") for name in settings.keep)
+    # Made now, so that a bad choice fails before the long steps.
+    lock = Lock(frozenset(), keep=keep.union(*(it.keep for it in sources.locks.values())), **choices)
+    for_blocks = lock.granularity == "block"
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
+        if command:
+            traced = traced_command(command, blocks=for_blocks, stdout_to_stderr=settings.reserve_stdout)
+            add_folder(sources, stack.enter_context(traced))
+        background = stack.enter_context(ThreadPoolExecutor())
+        # Parsing the whole runtime takes about as long as tracing does, in its own process.
+        stripping = background.submit(full_files)
+        trace, references = collect(sources, scratch, settings.shapes, for_blocks=for_blocks)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
-        lock = replace(lock, components=select(trace.components))
+        if for_blocks and (
+            unfed := [it.name for it in sources.workloads if not (it.feeds or it.recorded_as)]
+        ):
+            console.warn(f"{unfed[0]} has no inputs, so real ones may reach a cut block; give --inputs")
+        lock = replace(
+            lock,
+            needed=frozenset(trace.components),
+            name=choices.get("name") or imported_name(trace.facts),
+            lines=Lines.from_facts(trace.facts, "the merged trace"),
+        )
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
-            slim_wheel = background.submit(build_wheel, lock, package_files(lock), scratch / "slim")
-            # For comparison, the full runtime is stripped and packaged in just the same way.
-            everything = replace(lock, components=frozenset(full_catalogue()))
-            full_wheel = background.submit(
-                build_wheel, everything, package_files(everything), scratch / "full"
-            )
-            wheel = slim_wheel.result()
+            stripping.result()
+            wheel = build_wheel(lock, package_files(lock), scratch / "slim")
+        measuring = background.submit(measure_levels, wheel, lock)
+        if settings.max_size is not None and wheel.stat().st_size > settings.max_size:
+            raise _over_budget(measuring.result(), settings.max_size)
         with console.step("Verifying the wheel in a clean interpreter"):
-            verify(wheel, lock, references, scratch)
+            verification = verify(wheel, lock, references, scratch)
         with console.step("Measuring"):
-            feeds = sum(len(reference.outputs) for reference in references)
+            peer = installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None
             report = Report(
-                wheel.name,
-                lock,
-                trace,
-                Verification(len(references), feeds, comparison.result()),
-                measure("slim", wheel, lock),
-                measure("full", full_wheel.result(), everything),
-                installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None,
+                wheel.name, lock, trace, verification, comparison.result(), measuring.result(), peer
             )
         texts = {
             "registry.py": generate_registry(full_catalogue(), lock.components),
@@ -78,31 +83,30 @@ def build(sources: Sources, folder: Path, settings: Settings) -> Report:
     return report
 
 
-def _collect(sources: Sources, settings: Settings, scratch: Path) -> tuple[Trace, list[Reference]]:
-    """One trace of all the sources, and what there is to verify a wheel against."""
-    traces = list(sources.traces)
-    references: list[Reference] = []
-    if sources.workloads:
-        with console.step(f"Tracing {console.counted(len(sources.workloads), 'model')}"):
-            traced, references = trace_workloads(sources.workloads, settings.shapes, scratch)
-        traces.append(traced)
-    with console.step(f"Merging {console.counted(len(traces), 'trace')}"):
-        trace = merge_traces(traces)
-    for lock in sources.locks:
-        trace.facts.add(f"slimrt/{runtime_version()}")
-        trace.components = {component: Usage() for component in lock.components} | trace.components
-    return trace, references
-
-
-def _lock_without_components(locks: Sequence[Lock], settings: Settings) -> Lock:
-    chosen = {}
-    for setting in ("name", "target"):
-        given = getattr(settings, setting)
-        values = {getattr(lock, setting) for lock in locks} if given is None else {given}
+def _choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
+    chosen = {**settings.project, **settings.flags}
+    for choice in (it for it in CHOICES if it not in settings.flags and locks):
+        values = sorted({getattr(lock, choice) for lock in locks.values()})
         if len(values) > 1:
-            raise BuildError(
-                f"the lock files disagree on the {setting}, {sorted(values)}; choose with --{setting}"
+            raise BuildError(f"the lock files disagree on the {choice}, {values}; choose with --{choice}")
+        if chosen.get(choice, values[0]) != values[0]:
+            console.warn(
+                f"the lock file's {choice}, {values[0]}, is used and not pyproject.toml's; "
+                f"to change it, give --{choice} {chosen[choice]}"
             )
-        if values:
-            chosen[setting] = values.pop()
-    return Lock(frozenset(), **chosen)
+        chosen[choice] = values[0]
+    return chosen
+
+
+def _over_budget(sizes: Mapping[str, Size], budget: int) -> BuildError:
+    size = sizes["slim"]
+    fitting = [it for it in sizes.values() if it.wheel_bytes <= budget]
+    advice = (
+        f"With --granularity {fitting[0].build} it would be {format_bytes(fitting[0].wheel_bytes)}."
+        if fitting
+        else "`slimrt diff` shows what has been added since an earlier build."
+    )
+    return BuildError(
+        f"the wheel is {size.wheel_bytes:,} bytes, which is over the --max-size of {budget:,}, so nothing "
+        f"was written (its closure is {format_bytes(size.closure_bytes)}). {advice}"
+    )

@@ -17,6 +17,7 @@ MARKERS = frozenset({"op", "variant", "rewrite", "infers", "component"})
 NEWEST_OPSETS = {"ai.onnx": 29, "ai.onnx.ml": 5, "ai.onnx.preview": 1, "com.microsoft": 1, "slimrt": 1}
 # Ids are stored in users' traces and lock files, so one that is renamed stays here, mapped to its new name.
 ALIASES: dict[str, str] = {}
+_STORED_ID_ADVICE = " If a newer slimrt wrote it, upgrade; otherwise trace the workload again."
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Kernel(Component):
     first: int
     last: int
 
+    @property
+    def qualified_op(self) -> str:
+        """The op as nodes, passes and shape rules spell it."""
+        return self.op if self.domain == "ai.onnx" else f"{self.domain}.{self.op}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Variant(Component):
@@ -50,6 +56,8 @@ class Variant(Component):
 class Pass(Component):
     level: str
     creates: tuple[str, ...]
+    # The other ops that its `Node("Op", …)` patterns name: a hint, for sources that say only which ops exist.
+    matches: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +73,7 @@ def full_catalogue() -> Catalogue:
     return read_catalogue(runtime_modules())
 
 
-def resolve_id(component: str, origin: object) -> str:
+def resolve_id(component: str, origin: object, advice: str = _STORED_ID_ADVICE) -> str:
     """Today's id for one that `origin` names. An unknown id is refused, never dropped."""
     resolved = ALIASES.get(component, component)
     if resolved not in full_catalogue():
@@ -73,8 +81,8 @@ def resolve_id(component: str, origin: object) -> str:
             f" Did you mean {it}?" for it in get_close_matches(component, full_catalogue(), 1, 0.8)
         )
         raise BuildError(
-            f"{origin} names {component!r}, which is no component of slimrt {runtime_version()}.{similar} "
-            "If a newer slimrt wrote it, upgrade; otherwise trace the workload again."
+            f"{origin} names {component!r}, which is no component of slimrt {runtime_version()}."
+            f"{similar}{advice}"
         )
     return resolved
 
@@ -87,7 +95,7 @@ def read_catalogue(modules: Mapping[str, str]) -> Catalogue:
     kernels = [component for component in components if isinstance(component, Kernel)]
     for module, definition, marker in marked:
         if _marker_name(marker) == "variant":
-            components += _variants(module, definition, marker, trees[module], kernels)
+            components += _variants(module, definition.name, marker, trees[module], kernels)
     catalogue: dict[str, Component] = {}
     for component in components:
         if component.id in catalogue:
@@ -106,15 +114,16 @@ def _marker_name(call: ast.Call) -> str:
     return call.func.id if isinstance(call.func, ast.Name) else ""
 
 
-def _markers(tree: ast.Module) -> Iterator[tuple[str, ast.Call]]:
+def _markers(tree: ast.Module) -> Iterator[tuple[ast.FunctionDef | ast.ClassDef, ast.Call]]:
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             for decorator in statement.decorator_list:
                 if isinstance(decorator, ast.Call) and is_marker(decorator):
-                    yield statement.name, decorator
+                    yield statement, decorator
 
 
-def _declared(module: str, definition: str, marker: ast.Call) -> Component:
+def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: ast.Call) -> Component:
+    definition = statement.name
     names = [ast.literal_eval(argument) for argument in marker.args]
     options: dict[Any, Any] = {keyword.arg: ast.literal_eval(keyword.value) for keyword in marker.keywords}
     requires = options.get("requires", "")
@@ -127,10 +136,21 @@ def _declared(module: str, definition: str, marker: ast.Call) -> Component:
             return Kernel(name, module, definition, requires, domain=domain, op=op, first=first, last=last)
         case "rewrite":
             creates = tuple(options.get("creates", ()))
-            return Pass(f"pass/{definition}", module, definition, level=options["level"], creates=creates)
+            matches = tuple(sorted(_matched_ops(statement) - {*creates}))
+            name, level = f"pass/{definition}", options["level"]
+            return Pass(name, module, definition, level=level, creates=creates, matches=matches)
         case "infers":
             return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
     return Component(names[0], module, definition, requires)
+
+
+def _matched_ops(rule: ast.stmt) -> set[str]:
+    ops = set()
+    for node in ast.walk(rule):
+        match node:
+            case ast.MatchClass(ast.Name("Node"), [ast.MatchValue(ast.Constant(str(op))), *_]):
+                ops.add(op)
+    return ops
 
 
 def _variants(

@@ -5,11 +5,20 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import build, demo, trace
+from .commands import build, check, config, demo, diff, merge, trace, why
 from .errors import BuildError
 from .source import runtime_version
 
-_COMMANDS = {"demo": demo, "trace": trace, "build": build}
+_COMMANDS = {
+    "demo": demo,
+    "trace": trace,
+    "build": build,
+    "check": check,
+    "why": why,
+    "diff": diff,
+    "merge": merge,
+    "config": config,
+}
 _RUN_PROGRAMS = ("trace", "build")
 _INTERRUPTED = 130
 
@@ -33,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = arguments.run(arguments)
     except (BuildError, OSError) as error:
         console.fail(str(error))
+        if getattr(arguments, "json", False):
+            console.show_json({"error": str(error)})
         return 1
     except KeyboardInterrupt:
         console.fail("interrupted")

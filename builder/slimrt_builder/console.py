@@ -1,10 +1,13 @@
 """All that the builder prints. Results go to stdout; progress and warnings to stderr."""
 
+import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rich import box
 from rich.console import Console, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 # Names from users' files are text, never markup.
@@ -20,6 +23,21 @@ def show(content: RenderableType) -> None:
 
 def note(message: str) -> None:
     _err.print(_printable(message), soft_wrap=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Labels, then columns of figures."""
+    table = Table(headings[0], box=box.SIMPLE_HEAD, show_edge=False)
+    for heading in headings[1:]:
+        table.add_column(heading, justify="right")
+    for row in rows:
+        table.add_row(*row)
+    show(table)
+    show("")
+
+
+def show_json(content: object) -> None:
+    print(json.dumps(content, indent=2))
 
 
 def warn(message: str) -> None:

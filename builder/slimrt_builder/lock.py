@@ -5,26 +5,38 @@ import keyword
 import re
 import sys
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from .blocks import Lines, is_block_id
 from .catalogue import resolve_id
 from .errors import BuildError
+from .selection import select
 from .source import runtime_version
 from .trace_reader import read_text
 
 FORMAT_VERSION = 1
 TARGETS = ("any",)
 GRANULARITIES = ("op", "kernel", "block")
+# The fields of a lock that flags and pyproject.toml can set too.
+CHOICES = ("name", "target", "granularity")
+_LISTS = ("components", "keep", "implied", "lines")
 _MAX_LOCK_BYTES = 16 * 2**20
 _TAKEN_NAMES = frozenset({"numpy", "ml_dtypes", "PIL", *sys.stdlib_module_names})
 
 
 @dataclass(frozen=True)
 class Lock:
-    components: frozenset[str]
+    """`needed` is what the sources use, and `keep` what was added by hand: components, and blocks."""
+
+    needed: frozenset[str]
     name: str = "slimrt"
     target: str = "any"
+    granularity: str = "kernel"
+    keep: frozenset[str] = frozenset()
+    lines: Lines = field(default_factory=Lines)
 
     def __post_init__(self) -> None:
         valid = re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", self.name, re.ASCII) and len(self.name) <= 64
@@ -32,47 +44,82 @@ class Lock:
             raise BuildError(f"{self.name!r} cannot be imported; a name is letters, digits, '_' and '-'")
         if self.package in _TAKEN_NAMES:
             raise BuildError(f"a wheel named {self.name!r} would hide a module that it needs")
-        if self.target not in TARGETS:
-            raise BuildError(f"{self.target!r} is no target; choose from {', '.join(TARGETS)}")
+        for noun, allowed in ("target", TARGETS), ("granularity", GRANULARITIES):
+            if getattr(self, noun) not in allowed:
+                raise BuildError(f"{getattr(self, noun)!r} is no {noun}; choose from {', '.join(allowed)}")
 
     @property
     def package(self) -> str:
         """The name to import."""
         return self.name.replace("-", "_")
 
+    @cached_property
+    def components(self) -> frozenset[str]:
+        """All that the wheel holds."""
+        return select(self.needed | {it for it in self.keep if not is_block_id(it)}, self.granularity)
+
     def to_toml(self) -> str:
-        settings = {
-            "format": FORMAT_VERSION,
-            "slimrt": runtime_version(),
-            "name": self.name,
-            "target": self.target,
-        }
-        lines = [
-            "# To build the same wheel again: slimrt build slimrt.lock",
-            *(f"{key} = {json.dumps(value)}" for key, value in settings.items()),
-            "components = [",
-            *(f"    {json.dumps(component)}," for component in sorted(self.components)),
-            "]",
+        settings = {"format": FORMAT_VERSION, "slimrt": runtime_version()}
+        settings |= {choice: getattr(self, choice) for choice in CHOICES}
+        lists = [
+            ("keep", "Added by hand, with --keep.", self.keep),
+            (
+                "implied",
+                "What the granularity adds. Each build works this out again.",
+                self.components - self.needed - self.keep,
+            ),
+            (
+                "lines",
+                "The lines that ran: module, digest of its source, ranges.",
+                self.lines.entries() if self.granularity == "block" else [],
+            ),
+            # Last and required, so that a file that is cut off anywhere is refused.
+            ("components", "What the sources use.", self.needed),
         ]
-        return "\n".join(lines) + "\n"
+        text = ["# To build the same wheel again: slimrt build slimrt.lock"]
+        text += [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+        for key, meaning, items in lists:
+            if items:
+                text += ["", f"# {meaning}", f"{key} = [", *(f'    "{it}",' for it in sorted(items)), "]"]
+        return "\n".join(text) + "\n"
+
+
+def resolve_keep(name: str, origin: object) -> str:
+    return name if is_block_id(name) else resolve_id(name, origin, advice="")
+
+
+def read_toml(path: Path, noun: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, _MAX_LOCK_BYTES))
+    except tomllib.TOMLDecodeError as error:
+        raise BuildError(f"{path} is not {noun}, or is cut off: {error}") from None
 
 
 def read_lock(path: Path) -> Lock:
-    try:
-        content = tomllib.loads(read_text(path, _MAX_LOCK_BYTES))
-    except tomllib.TOMLDecodeError as error:
-        raise BuildError(f"{path} is not a slimrt lock file, or is cut off: {error}") from None
+    content = read_toml(path, "a slimrt lock file")
     match content:
         case {"format": int(version)} if version > FORMAT_VERSION:
             raise BuildError(
                 f"{path} is in lock format {version}, which this slimrt cannot read; upgrade slimrt"
             )
-        case {"format": 1, "name": str(name), "target": str(target), "components": [_, *_] as components}:
-            resolved = frozenset(resolve_id(str(component), path) for component in components)
-            try:
-                return Lock(resolved, name, target)
-            except BuildError as error:
-                raise BuildError(f"{path}: {error}") from None
+        case {"format": 1, "name": str(), "target": str(), "components": [_, *_]}:
+            return _lock_from(content, path)
     raise BuildError(
         f"{path} is not a slimrt lock file, or is cut off: it needs format, name, target and components"
     )
+
+
+def _lock_from(content: dict[str, Any], path: Path) -> Lock:
+    if unknown := content.keys() - {"format", "slimrt", *CHOICES, *_LISTS}:
+        raise BuildError(f"{path} has a key that this slimrt does not know: {min(unknown)!r}")
+    for key in _LISTS:
+        items = content.setdefault(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise BuildError(f"{path}: {key} must be a list of strings")
+    needed = frozenset(resolve_id(name, path) for name in content["components"])
+    keep = frozenset(resolve_keep(name, path) for name in content["keep"])
+    lines = Lines.parse(content["lines"], path)
+    try:
+        return Lock(needed, keep=keep, lines=lines, **{it: content[it] for it in CHOICES if it in content})
+    except BuildError as error:
+        raise BuildError(f"{path}: {error}") from None

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from slimrt_tracer.blocks import FACT_PREFIX
 from slimrt_tracer.trace_file import Trace, Usage
 
+from .blocks import Lines
 from .catalogue import resolve_id
 from .errors import BuildError
 from .trace_reader import Row, read_trace
@@ -16,15 +18,22 @@ _BATCH_ROWS = 50_000
 _KEYS = ["domain", "name", "dtypes", "models"]
 
 
-def merge_traces(paths: Iterable[Path]) -> Trace:
+def merge_traces(paths: Iterable[Path], *, for_blocks: bool = False) -> Trace:
+    """The result says which lines ran only if every trace does, which `for_blocks` insists on."""
     merged, batch = Trace(), []
+    all_lines, have_lines = Lines(), True
     for path in paths:
         rows = read_trace(path)
         if all(row.domain in ("trace", "model") for row in rows):
             raise BuildError(f"{path} names no component: the traced program loaded no model")
+        lines = Lines.from_facts((row.name for row in rows if row.domain == "trace"), path)
+        if for_blocks:
+            lines.require_usable(path)
+        all_lines, have_lines = all_lines.union(lines), have_lines and bool(lines)
         for row in rows:
             if row.domain == "trace":
-                merged.facts.add(row.name)
+                if not row.name.startswith(FACT_PREFIX):
+                    merged.facts.add(row.name)
             elif row.domain == "model":
                 merged.models.add((row.models.strip(), row.name))
             else:
@@ -34,6 +43,8 @@ def merge_traces(paths: Iterable[Path]) -> Trace:
             _fold(batch, merged)
             batch = []
     _fold(batch, merged)
+    if have_lines:
+        merged.facts.update(all_lines.facts())
     return merged
 
 

@@ -1,18 +1,21 @@
 """Turns a lock into a wheel that is the same, byte for byte, every time."""
 
 import hashlib
+import io
 import json
 import zipfile
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from .catalogue import full_catalogue
+from .blocks import block_id
+from .catalogue import Variant, full_catalogue
 from .lock import Lock
 from .processes import run_python
 from .registry import generate_registry
 from .selection import requirements
 from .source import runtime_version
-from .stripping import strip
+from .stripping import cut_modules, strip
 
 # Under that name, applications and installers expect the version whose API this is.
 ONNXRUNTIME_VERSION = "1.32.0"
@@ -39,8 +42,25 @@ def public_version(lock: Lock) -> str:
 
 def package_files(lock: Lock) -> dict[str, str]:
     """The stripped runtime, by path within its package."""
+    return strip(replaced_modules(lock))
+
+
+def replaced_modules(lock: Lock) -> dict[str, str]:
+    """The modules whose source in this build is not that of the full runtime."""
     registry = generate_registry(full_catalogue(), lock.components)
-    return strip({"registry": registry, "version": f"VERSION = {public_version(lock)!r}"})
+    replaced = {"registry": registry, "version": f"VERSION = {public_version(lock)!r}"}
+    if lock.granularity == "block":
+        replaced |= cut_modules(lock.lines, _kept_whole(lock))
+    return replaced
+
+
+def _kept_whole(lock: Lock) -> set[str]:
+    """No trace says which branches of a component that was added by hand are wanted, so all are."""
+    components = [full_catalogue()[name] for name in lock.keep if name in full_catalogue()]
+    components += [full_catalogue()[it.general] for it in components if isinstance(it, Variant)]
+    blocks = {block_id(it.module, it.definition) for it in components}
+    guards = {block_id(it.module, it.guard) for it in components if isinstance(it, Variant)}
+    return blocks | guards | {name for name in lock.keep if name not in full_catalogue()}
 
 
 def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
@@ -61,16 +81,21 @@ def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
         (scratch / path).write_bytes(text.encode())
     run_python("package the wheel", ["-c", _BUILD_WHEEL], scratch, {})
     (built,) = (scratch / "dist").glob("*.whl")
-    _repack(built, scratch / built.name)
+    (scratch / built.name).write_bytes(pack(unpack(built)))
     return scratch / built.name
 
 
-def _repack(built: Path, wheel: Path) -> None:
-    """Take the clock, the umask and the order of the file system out of the archive."""
-    with zipfile.ZipFile(built) as source, zipfile.ZipFile(wheel, "w") as target:
-        for name in sorted(
-            source.namelist(), key=lambda it: (".dist-info/" in it, it.endswith("/RECORD"), it)
-        ):
+def unpack(wheel: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def pack(members: Mapping[str, bytes]) -> bytes:
+    """An archive that owes nothing to the clock, the umask or the order of the file system."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in sorted(members, key=lambda it: (".dist-info/" in it, it.endswith("/RECORD"), it)):
             member = zipfile.ZipInfo(name)
             member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, a plain file
-            target.writestr(member, source.read(name), zipfile.ZIP_DEFLATED, compresslevel=9)
+            archive.writestr(member, members[name], zipfile.ZIP_DEFLATED, compresslevel=9)
+    return content.getvalue()

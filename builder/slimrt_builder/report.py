@@ -1,19 +1,20 @@
 """A build's results, for the terminal, as sizes.csv and as report.html."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 import jinja2
 import pandas as pd
-from rich import box
-from rich.table import Table
 
 from slimrt_tracer.trace_file import Trace
 
 from . import console
 from .catalogue import full_catalogue
-from .lock import Lock
+from .lock import CHOICES, GRANULARITIES, Lock
 from .sizes import Size, format_bytes
 from .verify import Verification
 
@@ -24,9 +25,31 @@ class Report:
     lock: Lock
     trace: Trace
     verification: Verification
-    slim: Size
-    full: Size
+    # One line for each model that was run on onnxruntime too.
+    against_onnxruntime: Sequence[str]
+    sizes: Mapping[str, Size]
     onnxruntime_closure: int | None
+
+    @property
+    def slim(self) -> Size:
+        return self.sizes["slim"]
+
+    @property
+    def full(self) -> Size:
+        return self.sizes["full"]
+
+    @property
+    def levels(self) -> list[tuple[str, str, str, str]]:
+        """A granularity, its number of components, its wheel, and how that compares with this one."""
+        rows = []
+        for level in GRANULARITIES:
+            if size := self.sizes.get(level):
+                change = f"{size.wheel_bytes / self.slim.wheel_bytes - 1:+.0%}"
+                comparison = "this build" if level == self.lock.granularity else change
+                rows.append((level, str(size.components), format_bytes(size.wheel_bytes), comparison))
+            else:
+                rows.append((level, "", "", "not traced"))
+        return rows
 
     @property
     def dropped(self) -> list[str]:
@@ -65,18 +88,31 @@ class Report:
         )
 
     def show(self) -> None:
-        table = Table("", box=box.SIMPLE_HEAD)
-        for heading in ("full", "slim", "factor"):
-            table.add_column(heading, justify="right")
-        for row in self.rows:
-            table.add_row(*row)
-        console.show(table)
-        for line in (self.headline, self.verification.summary, *self.verification.against_onnxruntime):
+        console.show_table(("", "full", "slim", "factor"), self.rows)
+        console.show_table(("granularity", "components", "wheel", "change"), self.levels)
+        verified = f"{self.verification.summary} {self.verification.coverage}"
+        for line in (self.headline, verified, *self.against_onnxruntime):
             console.show(line)
 
     def to_csv(self) -> str:
-        rows = [asdict(size) | {"closure_bytes": size.closure_bytes} for size in (self.full, self.slim)]
-        return pd.DataFrame(rows).to_csv(index=False, lineterminator="\n")
+        rows = self._size_rows()
+        rows["slim"] |= {it: getattr(self.verification, it) for it in ("shipped_lines", "lines_run")}
+        return pd.DataFrame(rows.values(), dtype=object).to_csv(index=False, lineterminator="\n")
+
+    def to_json(self, folder: Path) -> dict[str, Any]:
+        return {
+            "wheel": str(folder / self.wheel_name),
+            **{choice: getattr(self.lock, choice) for choice in CHOICES},
+            "wheel_bytes": self.slim.wheel_bytes,
+            "closure_bytes": self.slim.closure_bytes,
+            "onnxruntime_closure_bytes": self.onnxruntime_closure,
+            "components": sorted(self.lock.components),
+            "verification": asdict(self.verification) | {"against_onnxruntime": self.against_onnxruntime},
+            "sizes": self._size_rows(),
+        }
+
+    def _size_rows(self) -> dict[str, dict[str, Any]]:
+        return {name: asdict(it) | {"closure_bytes": it.closure_bytes} for name, it in self.sizes.items()}
 
     def to_html(self) -> str:
         environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)

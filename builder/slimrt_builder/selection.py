@@ -1,17 +1,40 @@
 """From what was traced to what is shipped."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from .catalogue import Variant, full_catalogue
+from .catalogue import Kernel, Pass, ShapeRule, Variant, full_catalogue
 
 
-def select(traced: Iterable[str]) -> frozenset[str]:
-    """The traced components, the general kernel behind each variant, and the whole API."""
+def select(needed: Iterable[str], granularity: str = "kernel") -> frozenset[str]:
+    """The needed components, the general kernel behind each variant, and what the granularity adds."""
     catalogue = full_catalogue()
-    components = [catalogue[component] for component in traced]
-    generals = [component.general for component in components if isinstance(component, Variant)]
-    api = [component.id for component in catalogue.values() if component.kind == "api"]
-    return frozenset([*(component.id for component in components), *generals, *api])
+    selected = set(needed)
+    selected |= {it.general for it in map(catalogue.get, selected) if isinstance(it, Variant)}
+    if granularity != "block":
+        selected |= {component.id for component in catalogue.values() if component.kind == "api"}
+    if granularity == "op":
+        ops = ops_of(selected)
+        selected |= {it.id for it in catalogue.values() if isinstance(it, Kernel) and it.qualified_op in ops}
+        selected |= companions(selected)
+    return frozenset(selected)
+
+
+def companions(kernels: Collection[str]) -> set[str]:
+    """All that could serve these kernels: variants, shape rules, and passes whose results they can run."""
+    ops, found = ops_of(kernels), set()
+    for component in full_catalogue().values():
+        match component:
+            case Variant(general=general) if general in kernels:
+                found.add(component.id)
+            case ShapeRule(ops=served) if ops.intersection(served):
+                found.add(component.id)
+            case Pass(creates=creates) if ops.issuperset(creates):
+                found.add(component.id)
+    return found
+
+
+def ops_of(components: Iterable[str]) -> set[str]:
+    return {it.qualified_op for it in map(full_catalogue().get, components) if isinstance(it, Kernel)}
 
 
 def requirements(selected: Iterable[str]) -> list[str]:

@@ -1,13 +1,15 @@
 """Measures deployments. The closure is all installed bytes for inference, weights and CPython aside."""
 
-import zipfile
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from .catalogue import Kernel, full_catalogue
+from .catalogue import full_catalogue
 from .distributions import installed_bytes
-from .lock import Lock
-from .selection import requirements
+from .lock import GRANULARITIES, Lock
+from .package import pack, package_files, unpack
+from .selection import ops_of, requirements
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,43 @@ class Size:
         return self.installed_bytes + self.dependency_bytes
 
 
-def measure(build: str, wheel: Path, lock: Lock) -> Size:
-    kept = [full_catalogue()[component] for component in lock.components]
-    ops = {(kernel.domain, kernel.op) for kernel in kept if isinstance(kernel, Kernel)}
-    with zipfile.ZipFile(wheel) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-    dependencies = installed_bytes(requirements(lock.components))
-    return Size(build, len(ops), len(kept), wheel.stat().st_size, unpacked, dependencies)
+def measure_levels(wheel: Path, lock: Lock) -> dict[str, Size]:
+    """The sizes of the "full" runtime, of this "slim" wheel, and of each granularity that can be worked out.
+
+    The others are this wheel with their code in place of its own, which is right to a few bytes
+    of metadata and spares a run of setuptools for each.
+    """
+    members = unpack(wheel)
+
+    def measure(build: str, components: Collection[str], files: Mapping[str, str]) -> Size:
+        swapped = members | {f"{lock.package}/{path}": text.encode() for path, text in files.items()}
+        own = len(pack(swapped)), sum(map(len, swapped.values()))
+        dependencies = _dependency_bytes(*requirements(components))
+        return Size(build, len(ops_of(components)), len(components), *own, dependencies)
+
+    sizes = {
+        "full": measure("full", full_catalogue(), full_files()),
+        "slim": measure("slim", lock.components, {}),
+    }
+    for level in GRANULARITIES:
+        if level == lock.granularity:
+            sizes[level] = replace(sizes["slim"], build=level)
+        elif level != "block" or (lock.lines and not lock.lines.stale_modules()):
+            other = replace(lock, granularity=level)
+            sizes[level] = measure(level, other.components, package_files(other))
+    return sizes
+
+
+@cache
+def full_files() -> Mapping[str, str]:
+    """For comparison, the full runtime is stripped in just the same way as a slim one."""
+    return package_files(Lock(frozenset(full_catalogue())))
 
 
 def format_bytes(count: int) -> str:
     return f"{count / 1e6:.1f} MB" if count >= 999_950 else f"{count / 1e3:.1f} kB"
+
+
+@cache
+def _dependency_bytes(*needed: str) -> int:
+    return installed_bytes(needed)

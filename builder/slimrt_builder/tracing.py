@@ -27,7 +27,7 @@ def trace_workloads(
     workloads: Sequence[Workload], shapes: Mapping[str, Sequence[int]], scratch: Path, *, blocks: bool = False
 ) -> tuple[Path, list[Reference]]:
     """The trace, written in `scratch`, and a reference for each workload that loads."""
-    tasks = [_stage(workload, scratch / f"feeds-{index}") for index, workload in enumerate(workloads)]
+    tasks = [stage(workload, scratch / f"feeds-{index}") for index, workload in enumerate(workloads)]
     outcomes = replay("slimrt", tasks, scratch, shapes=shapes, trace_into=scratch / "traces", blocks=blocks)
     _refuse_what_does_not_fit(workloads, outcomes, shapes)
     references = []
@@ -40,7 +40,7 @@ def trace_workloads(
     return trace, references
 
 
-def _stage(workload: Workload, folder: Path) -> Task:
+def stage(workload: Workload, folder: Path) -> Task:
     folder.mkdir()
     staged = [folder / str(index) for index in range(len(workload.feeds))]
     for source, target in zip(workload.feeds, staged):

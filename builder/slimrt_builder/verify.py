@@ -1,9 +1,12 @@
 """Proves a wheel: beside its dependencies alone, it must give the full runtime's bits."""
 
+import ast
+import json
 import shutil
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 from .comparing import largest_difference, same_bits
@@ -13,15 +16,23 @@ from .errors import BuildError
 from .lock import Lock
 from .replay import replay
 from .selection import requirements
+from .stripping import LINKED_MODULE
 from .tracing import Reference
+
+_COVERING = Path(__file__).with_name("covering.py")
 
 
 @dataclass(frozen=True)
 class Verification:
     models: int
     feeds: int
-    # One line for each model that was run on onnxruntime too.
-    against_onnxruntime: Sequence[str] = ()
+    shipped_lines: int
+    lines_run: int
+
+    @property
+    def coverage(self) -> str:
+        share = self.lines_run / self.shipped_lines
+        return f"That ran {share:.0%} of the wheel's {self.shipped_lines:,} lines of code."
 
     @property
     def summary(self) -> str:
@@ -31,12 +42,21 @@ class Verification:
         return f"Checked but not replayed, as there are no inputs to run: the wheel imports and {checked}."
 
 
-def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Path) -> None:
+def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Path) -> Verification:
     site = isolated_site(wheel, requirements(lock.components), scratch / "site")
     tasks = [reference.task for reference in references]
-    outcomes = replay(lock.package, tasks, scratch, only_path=[site], components=lock.components)
+    code, lines_file = (site / lock.package / f"{LINKED_MODULE}.py").resolve(), scratch / "lines.json"
+    launcher: list[str | Path] = [
+        _COVERING,
+        str(metadata.distribution("coverage").locate_file("")),
+        code,
+        lines_file,
+    ]
+    outcomes = replay(
+        lock.package, tasks, scratch, only_path=[site], components=lock.components, launcher=launcher
+    )
     for reference, outcome in zip(references, outcomes):
-        failure = f"the wheel failed verification on {reference.task.model}"
+        failure = f"the wheel failed verification on {reference.name}"
         if outcome.error is not None:
             raise BuildError(f"{failure}: {outcome.error}")
         for label, expected, run in zip(reference.labels, reference.outputs, outcome.runs):
@@ -47,6 +67,10 @@ def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Pa
                 raise BuildError(
                     f"{failure} with {label}: its outputs are up to {gap:.3g} from the full runtime's"
                 )
+    statements = {it.lineno for it in ast.walk(ast.parse(code.read_bytes())) if isinstance(it, ast.stmt)}
+    lines_run = statements.intersection(json.loads(lines_file.read_bytes()))
+    feeds = sum(len(reference.outputs) for reference in references)
+    return Verification(len(references), feeds, len(statements), len(lines_run))
 
 
 def isolated_site(wheel: Path, dependencies: Iterable[str], site: Path) -> Path:
@@ -75,8 +99,8 @@ def compare_with_onnxruntime(references: Sequence[Reference], scratch: Path) -> 
     lines = []
     for reference, outcome in zip(references, outcomes):
         if error_text := outcome.error or next((run.error for run in outcome.runs if run.error), None):
-            lines.append(f"onnxruntime cannot run {reference.task.model}: {error_text.splitlines()[0]}")
+            lines.append(f"onnxruntime cannot run {reference.name}: {error_text.splitlines()[0]}")
         else:
             gap = largest_difference([run.outputs for run in outcome.runs], list(reference.outputs))
-            lines.append(f"Largest difference from onnxruntime on {reference.task.model}: {gap:.2g}")
+            lines.append(f"Largest difference from onnxruntime on {reference.name}: {gap:.2g}")
     return lines

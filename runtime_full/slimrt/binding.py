@@ -67,8 +67,8 @@ def _schema(kernel: Any) -> Schema:
     return _schemas[kernel]
 
 
-def requirements(model: Model) -> set[str]:
-    """The ids that the model needs to be right on any input. Ops that no build has raise InvalidGraph."""
+def requirements(model: Model) -> tuple[set[str], set[str]]:
+    """The ids that the model needs to be right on any input, and its ops that no build has."""
     graph = model.graph
     needed, unsupported = set(), set()
     dtypes = {port.dtype for port in graph.input_ports + graph.output_ports}
@@ -84,11 +84,9 @@ def requirements(model: Model) -> set[str]:
                 dtypes.add(attribute.dtype)
             elif name in _DTYPE_ATTRIBUTES and isinstance(attribute, int) and attribute:
                 dtypes.add(from_code(attribute))
-    if unsupported:
-        raise InvalidGraph(f"slimrt does not support {', '.join(sorted(unsupported))}")
     if dtypes & EXTENDED:
         needed.add("dtype/ml_dtypes")
-    return needed
+    return needed, unsupported
 
 
 def _unsupported(node: Node) -> str:
@@ -99,7 +97,9 @@ def _unsupported(node: Node) -> str:
 
 def check_model(model: Model, label: str) -> None:
     """Refuse a model that this build cannot run, naming all that is missing, or one with a malformed node."""
-    needed = requirements(model)
+    needed, unsupported = requirements(model)
+    if unsupported:
+        raise InvalidGraph(f"slimrt does not support {', '.join(sorted(unsupported))}")
     if missing := [component for component in needed if components.find(component) is None]:
         raise components.left_out(missing, label)
     if itt.collector:

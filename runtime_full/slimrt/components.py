@@ -49,6 +49,16 @@ def left_out(components: Iterable[str], model: str = "") -> LeftOut:
     return error
 
 
+def cut_branch(definition: str, line: int) -> LeftOut:
+    """What a `--granularity block` build raises in place of a branch that no trace reached."""
+    error = left_out([f"block/{definition}"])
+    error.args = (
+        f"{error}\nNo traced run reached its branch at line {line}. "
+        "Or rebuild with this model and these inputs too, or with --granularity kernel.",
+    )
+    return error
+
+
 def kernel_id(op: str, opset: int) -> str | None:
     """The id of an op's general kernel in the full runtime, or None where it has none."""
     domain, _, name = op.rpartition(".")

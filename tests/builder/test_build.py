@@ -53,7 +53,10 @@ def test_build_leaves_one_wheel_and_its_records(demo):
 def test_sizes_are_those_of_the_wheel(demo):
     wheel, _ = demo
     with (wheel.parent / "sizes.csv").open() as file:
-        full, slim = ({key: int(row[key]) for key in list(row)[1:]} for row in csv.DictReader(file))
+        rows = {row.pop("build"): {key: int(row[key] or 0) for key in row} for row in csv.DictReader(file)}
+    full, slim = rows["full"], rows["slim"]
+    assert rows["block"]["wheel_bytes"] < rows["kernel"]["wheel_bytes"] < rows["op"]["wheel_bytes"]
+    assert slim["shipped_lines"] / 2 < slim["lines_run"] < slim["shipped_lines"]
     assert slim["wheel_bytes"] == wheel.stat().st_size < full["wheel_bytes"]
     assert slim["installed_bytes"] == sum(member.file_size for member in zipfile.ZipFile(wheel).infolist())
     assert slim["closure_bytes"] == slim["installed_bytes"] + slim["dependency_bytes"] > 10_000_000

@@ -14,11 +14,17 @@ def add_output(parser: argparse.ArgumentParser, default: str) -> None:
         type=Path,
         default=Path(default),
         metavar="DIR",
-        help="where to write (default: %(default)s)",
+        help=f"where to write (default: {default})",
     )
 
 
-def add_inputs(parser: argparse.ArgumentParser) -> None:
+def add_output_file(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, default=Path(default), metavar="FILE", help="(default: %(default)s)"
+    )
+
+
+def add_feeds(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--inputs",
         type=Path,
@@ -26,8 +32,12 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="FEED.npz",
-        help="inputs to run the model on (default: seeded ones, made from its signature)",
+        help=purpose,
     )
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    add_feeds(parser, "inputs to run the model on (default: seeded ones, made from its signature)")
     parser.add_argument(
         "--shape",
         type=_named_shape,
@@ -44,6 +54,12 @@ def add_granularity(parser: argparse.ArgumentParser) -> None:
         choices=GRANULARITIES,
         help="op: every version of each op; kernel: the versions in use (default); "
         "block: only the branches that ran",
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON object, and nothing else, to stdout"
     )
 
 

@@ -5,32 +5,61 @@ from pathlib import Path
 
 from .. import console
 from ..errors import BuildError
-from ..lock import TARGETS
-from .arguments import add_inputs, add_output
+from ..lock import CHOICES, TARGETS
+from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
+from .arguments import add_granularity, add_inputs, add_json, add_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [options] [SOURCE ...] [-- COMMAND ...]"
+    parser.epilog = "Sources and options can also be set in [tool.slimrt] of pyproject.toml. Flags win."
     parser.add_argument(
         "sources",
         type=Path,
         nargs="*",
         metavar="SOURCE",
-        help="a model, a workload folder, a trace, a folder of traces or a lock file",
+        help="a model, a workload folder, a trace, a folder of traces, a lock file or "
+        "onnxruntime's required_operators.config; a COMMAND is a program to trace",
     )
     add_inputs(parser)
-    add_output(parser, "generated")
-    parser.add_argument("--name", help="the name to install and import (default: slimrt)")
+    add_output(parser, DEFAULT_OUTPUT)
+    parser.set_defaults(output=None)  # so that pyproject.toml can give it
+    parser.add_argument(
+        "--name", help="the name to install and import (default: the one that was imported, or slimrt)"
+    )
     parser.add_argument("--target", choices=TARGETS, help="any: pure Python, py3-none-any (default)")
+    add_granularity(parser)
+    parser.add_argument(
+        "--keep", action="append", metavar="ID", help="add a component that no source needs; can be repeated"
+    )
+    parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
+    add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..build import Settings, build
+    from ..build import build
     from ..sources import gather_sources
 
-    if not arguments.sources and not arguments.command:
-        raise BuildError("name a SOURCE, or a program after --")
-    settings = Settings(name=arguments.name, target=arguments.target, shapes=dict(arguments.shape))
-    report = build(gather_sources(arguments.sources, arguments.inputs), arguments.output, settings)
-    report.show()
-    console.show(f"Wrote {arguments.output / report.wheel_name}, and report.html beside it")
+    project = project_settings(Path())
+    paths, inputs = arguments.sources, arguments.inputs
+    if not paths and not arguments.command:
+        paths, inputs = project.get("sources"), inputs or project.get("inputs", [])
+        if not paths:
+            raise BuildError("name a SOURCE or a program after --, or set sources in [tool.slimrt]")
+    sources = gather_sources(paths, inputs)
+    settings = Settings(
+        flags={it: getattr(arguments, it) for it in CHOICES if getattr(arguments, it) is not None},
+        project={it: project[it] for it in CHOICES if it in project},
+        keep=arguments.keep or project.get("keep", ()),
+        max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
+        shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
+        reserve_stdout=arguments.json,
+    )
+    folder = arguments.output or project.get("output", Path(DEFAULT_OUTPUT))
+    report = build(sources, folder, settings, arguments.command)
+    if arguments.json:
+        console.show_json(report.to_json(folder))
+    else:
+        report.show()
+        console.show(f"Wrote {folder / report.wheel_name}, and report.html beside it")
     return 0

@@ -14,12 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..build import Settings, build
+    from ..build import build
+    from ..settings import Settings
     from ..sources import gather_sources
 
     console.show("The model is a small CNN that reads handwritten digits. This does the same as:")
     console.show(f"  slimrt build {DEMO_WORKLOAD} --target any -o {arguments.output}")
-    report = build(gather_sources([DEMO_WORKLOAD]), arguments.output, Settings(target="any"))
+    report = build(gather_sources([DEMO_WORKLOAD]), arguments.output, Settings(flags={"target": "any"}))
     report.show()
     console.show(f"Wrote {arguments.output / report.wheel_name}, and report.html beside it")
     return 0

@@ -4,6 +4,7 @@ A zip compresses each file alone and lists it three times, so one module makes a
 smaller than forty do. It also imports faster.
 """
 
-from .linking import LINKED_MODULE, strip
+from .cutting import cut_modules
+from .linking import LINKED_MODULE, Linker, strip
 
-__all__ = ["LINKED_MODULE", "strip"]
+__all__ = ["LINKED_MODULE", "Linker", "cut_modules", "strip"]

@@ -2,7 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from .cleaning import clean
 from .scopes import MARK, SymbolMarker, bound_names, imported_symbols
@@ -18,7 +18,7 @@ class Definition:
     locals: frozenset[str]
     builtins: frozenset[str]
 
-    @property
+    @cached_property
     def uses(self) -> list[str]:
         return MARK.findall(self.text)
 

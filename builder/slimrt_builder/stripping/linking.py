@@ -18,11 +18,8 @@ _LOADER = "registry:load"
 
 def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -> dict[str, str]:
     """The source to ship, by path within the package. `replaced` stands in for some modules."""
-    linker = Linker(runtime_modules() | dict(replaced))
-    exports = {
-        module: {name: linker.resolve(f"{module}:{name}") for name in linker.module(module).public_names}
-        for module in public
-    }
+    linker = Linker(replaced)
+    exports = linker.exports(public)
     text, names = linker.link(
         [_LOADER, *(symbol for module in exports.values() for symbol in module.values())]
     )
@@ -37,8 +34,8 @@ def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -
 
 
 class Linker:
-    def __init__(self, sources: Mapping[str, str]) -> None:
-        self._sources = sources
+    def __init__(self, replaced: Mapping[str, str]) -> None:
+        self._sources = runtime_modules() | dict(replaced)
         self._modules: dict[str, Module] = {}
         self._external: dict[str, str] = {}
 
@@ -56,6 +53,17 @@ class Linker:
         assert name, f"the module {module} is used as a value, so nothing in it could be stripped"
         target = self.module(module).symbols[name]
         return symbol if target == symbol else self.resolve(target)
+
+    def exports(self, public: Sequence[str] = PUBLIC_MODULES) -> dict[str, dict[str, str]]:
+        """The symbol behind each public name of each public module."""
+        return {
+            module: {name: self.resolve(f"{module}:{name}") for name in self.module(module).public_names}
+            for module in public
+        }
+
+    def reached(self, roots: Iterable[str]) -> set[str]:
+        """The symbols that shipping these would bring along."""
+        return set(self._reach(list(roots))[0])
 
     def link(self, roots: Sequence[str]) -> tuple[str, dict[str, str]]:
         """The linked module, and the name that each symbol has in it."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import NumpyArrays, Tensor, to_array, to_constant
 from ..binding import bind
+from ..errors import LeftOut
 from ..graph import Constant, Node, Value
 from ..markers import rewrite
 from ..shapes import product
@@ -33,6 +34,8 @@ def fold_constants(node: Node) -> list[Value] | None:
     try:
         with NumpyArrays.quiet():
             result = bind(node, NumpyArrays())(*[value and arrays[value] for value in node.inputs])
+    except LeftOut:
+        raise
     except Exception:
         return None  # the node may sit in a branch that is never taken
     results = [*map(NumpyArrays.settle, result if type(result) is tuple else [result])][: len(node.outputs)]

@@ -1,0 +1,65 @@
+"""Say whether models run on the full runtime or on a wheel, and list all that is missing."""
+
+import argparse
+import shlex
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import console
+from ..errors import BuildError
+from .arguments import add_feeds, add_json
+
+if TYPE_CHECKING:
+    from ..checking import Verdict
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "The exit status is 0 if every model runs, and 1 if not."
+    parser.add_argument("models", type=Path, nargs="+", metavar="MODEL", help="a model, or a workload folder")
+    parser.add_argument("--wheel", type=Path, help="a slim wheel, or its folder (default: the full runtime)")
+    add_feeds(parser, "inputs to run the model on (default: it is only loaded)")
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..checking import check
+    from ..sources import gather_sources
+    from ..wheels import find_wheel
+
+    sources = gather_sources(arguments.models, arguments.inputs)
+    if others := [*sources.traces, *sources.locks, *sources.configs]:
+        raise BuildError(f"{others[0]} is not an ONNX model; `slimrt diff` compares traces and lock files")
+    wheel = find_wheel(arguments.wheel) if arguments.wheel else None
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
+        verdicts = check(sources.workloads, wheel, Path(scratch))
+    all_run = all(verdict.runs for verdict in verdicts)
+    if arguments.json:
+        models = [asdict(verdict) | {"runs": verdict.runs} for verdict in verdicts]
+        console.show_json({"runs": all_run, "wheel": wheel and str(wheel.path), "models": models})
+    else:
+        for verdict in verdicts:
+            _show(verdict, wheel.path if wheel else None)
+    return 0 if all_run else 1
+
+
+def _show(verdict: "Verdict", wheel: Path | None) -> None:
+    runtime = wheel.name if wheel else "the full runtime"
+    if verdict.runs:
+        tried = f"ran {console.counted(verdict.feeds, 'feed')}" if verdict.feeds else "was given no inputs"
+        console.show(f"{verdict.model} runs on {runtime}: it loaded, and {tried}. It needs:")
+        console.show("\n".join(f"  {component}" for component in verdict.needed))
+        return
+    console.show(f"{verdict.model} does not run on {runtime}:")
+    for label, items in [
+        ("not supported by slimrt", verdict.unsupported),
+        ("left out of this build", verdict.missing),
+        ("error", verdict.errors),
+    ]:
+        for item in items:
+            console.show(f"  {label}: {item}")
+    if wheel and verdict.missing and not verdict.unsupported:
+        blocks = [word for it in verdict.missing if it.startswith("block/") for word in ("--keep", it)]
+        sources = [str(wheel.with_name("slimrt.lock")), *(blocks or [verdict.model])]
+        console.show(f"Rebuild: slimrt build {shlex.join(sources)}")

@@ -1,0 +1,34 @@
+"""Merge traces into one, which builds the same wheel and can be merged again."""
+
+import argparse
+from pathlib import Path
+
+from .. import console
+from ..errors import BuildError
+from .arguments import add_output_file
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "traces", type=Path, nargs="+", metavar="TRACE", help="a trace, or a folder of traces"
+    )
+    add_output_file(parser, "merged.csv")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ..merge import merge_traces
+    from ..output import check_writable, publish
+    from ..sources import gather_sources
+
+    sources, output = gather_sources(arguments.traces), arguments.output
+    # Recorded feeds lie beside their traces, and are no reason to refuse those.
+    models = [it.model for it in sources.workloads if not it.recorded_as]
+    if others := [*models, *sources.locks, *sources.configs]:
+        raise BuildError(f"{others[0]} is not a trace; `slimrt build` takes sources of every kind")
+    check_writable(output.parent)
+    count = console.counted(len(sources.traces), "trace")
+    with console.step(f"Merging {count}"):
+        trace = merge_traces(sources.traces)
+    publish(output.parent, {output.name: trace.to_csv().encode(errors="backslashreplace")})
+    console.show(f"Wrote {output}: {console.counted(len(trace.components), 'component')} from {count}")
+    return 0

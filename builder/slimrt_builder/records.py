@@ -1,0 +1,53 @@
+"""What a build folder, a wheel or a source says about a build, in one form, for `why` and `diff`."""
+
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from slimrt_tracer.trace_file import Trace
+
+from .collecting import collect
+from .lock import Lock, read_lock
+from .merge import merge_traces
+from .sources import gather_sources
+from .wheels import Wheel, read_wheel, slim_wheels
+
+
+@dataclass(frozen=True)
+class Record:
+    lock: Lock
+    trace: Trace
+    # Whether the lock was read, and so says which name, target and granularity were chosen.
+    is_locked: bool = False
+    wheel: Wheel | None = None
+
+    @property
+    def components(self) -> frozenset[str]:
+        return self.wheel.components if self.wheel else self.lock.components
+
+    def models(self, component: str) -> list[str]:
+        """The names of the models that need a component."""
+        usage = self.trace.components.get(component)
+        return sorted({name for key, name in self.trace.models if usage and key in usage.models})
+
+
+def read_record(path: Path) -> Record:
+    if path.suffix.lower() == ".whl":
+        wheel = read_wheel(path)
+        return Record(Lock(wheel.components), Trace(), wheel=wheel)
+    if (path / "slimrt.lock").is_file():
+        record, wheels = _locked(path / "slimrt.lock"), slim_wheels(path)
+        return replace(record, wheel=read_wheel(wheels[0])) if len(wheels) == 1 else record
+    sources = gather_sources([path])
+    if sources.locks:
+        return _locked(path)
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
+        trace, _ = collect(sources, Path(scratch))
+    return Record(Lock(frozenset(trace.components)), trace)
+
+
+def _locked(path: Path) -> Record:
+    """Only the trace that a build leaves beside its lock file knows the workloads."""
+    lock, beside = read_lock(path), path.with_name("trace.csv")
+    trace = merge_traces([beside]) if beside.is_file() else Trace()
+    return Record(lock, trace if trace.components.keys() == lock.needed else Trace(), is_locked=True)

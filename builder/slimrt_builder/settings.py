@@ -1,0 +1,90 @@
+"""A build's settings, and the `[tool.slimrt]` table of pyproject.toml that can hold them."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from .errors import BuildError
+from .lock import CHOICES, Lock, read_toml, resolve_keep
+
+DEFAULT_OUTPUT = "generated"
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    # Values for a lock's CHOICES. Flags beat lock files, and lock files beat the project: a lock file
+    # promises the same wheel wherever it is built.
+    flags: Mapping[str, Any] = field(default_factory=dict)
+    project: Mapping[str, Any] = field(default_factory=dict)
+    keep: Sequence[str] = ()
+    max_size: int | None = None
+    shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    # Whether a traced program's output goes to stderr, to leave stdout to the report.
+    reserve_stdout: bool = False
+
+
+def parse_size(text: str) -> int:
+    """Bytes, from "40kB", "1.5MB", "64KiB" or a plain number."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]i?|)b?", text.strip().lower().replace("_", ""))
+    if not match:
+        raise BuildError(f"{text!r} is not a size such as 40kB, 1.5MB, 64KiB or 40000")
+    return int(Decimal(match[1]) * _UNITS[match[2]])
+
+
+def project_settings(folder: Path) -> dict[str, Any]:
+    """The table in the nearest pyproject.toml, by the names of its keys, with values ready to use."""
+    paths = (parent / "pyproject.toml" for parent in (folder, *folder.absolute().parents))
+    path = next((path for path in paths if path.is_file()), None)
+    if path is None:
+        return {}
+    match read_toml(path, "TOML"):
+        case {"tool": {"slimrt": dict(table)}}:
+            try:
+                return {key: _checked(key, value, path.parent) for key, value in table.items()}
+            except BuildError as error:
+                raise BuildError(f"{path}, [tool.slimrt]: {error}") from None
+        case {"tool": {"slimrt": _}}:
+            raise BuildError(f"{path}: tool.slimrt must be a table")
+    return {}
+
+
+def _checked(key: str, value: object, folder: Path) -> Any:
+    readers: dict[str, Callable[[], Any]] = {
+        "sources": lambda: [folder / it for it in _list_of(str, key, value)],
+        "inputs": lambda: [folder / it for it in _list_of(str, key, value)],
+        "output": lambda: folder / _text(key, value),
+        "keep": lambda: [resolve_keep(it, key) for it in _list_of(str, key, value)],
+        "max-size": lambda: parse_size(str(value)),
+        "shape": lambda: _shapes(value),
+    }
+    if key in CHOICES:
+        choice: dict[str, Any] = {key: _text(key, value)}
+        return getattr(Lock(frozenset(), **choice), key)
+    if key not in readers:
+        known = sorted([*CHOICES, *readers])
+        similar = "".join(f" Did you mean {it!r}?" for it in get_close_matches(key, known, 1))
+        raise BuildError(f"there is no setting {key!r}.{similar} The settings are {', '.join(known)}.")
+    return readers[key]()
+
+
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise BuildError(f"{key} must be a string, not {value!r}")
+    return value
+
+
+def _list_of(kind: type, key: str, value: object) -> list[Any]:
+    if not isinstance(value, list) or any(type(item) is not kind for item in value):
+        raise BuildError(f"{key} must be a list of {'strings' if kind is str else 'integers'}, not {value!r}")
+    return value
+
+
+def _shapes(value: object) -> dict[str, list[int]]:
+    if not isinstance(value, dict):
+        raise BuildError(f"shape must be a table such as {{ x = [1, 3, 224, 224] }}, not {value!r}")
+    return {name: _list_of(int, f"shape.{name}", sizes) for name, sizes in value.items()}
