@@ -16,6 +16,7 @@ from .errors import BuildError
 from .foreground import run_in_foreground
 from .package import ONNXRUNTIME_VERSION
 from .source import runtime_folder
+from .stripping.linking import PUBLIC_MODULES
 from .trace_reader import read_trace
 
 RECORD_LIMIT = 64_000_000
@@ -43,8 +44,14 @@ def launch(
         variables[environment.TRACE_BLOCKS] = "1"
     earlier = _traces(folder)
     status = run_in_foreground(command, variables, stdout_to_stderr=stdout_to_stderr)
-    added = sorted(_traces(folder) - earlier)
-    return status, [path for path in added if any(row.domain == "model" for row in read_trace(path))]
+    with_models, facts = [], set[str]()
+    for path in sorted(_traces(folder) - earlier):
+        rows = read_trace(path)
+        facts.update(row.name for row in rows if row.domain == "trace")
+        if any(row.domain in ("kernel", "arrays") for row in rows):
+            with_models.append(path)
+    _warn_of_imports_that_a_wheel_lacks(facts)
+    return status, with_models
 
 
 @contextmanager
@@ -69,14 +76,24 @@ def traced_command(
 def nothing_traced(command: Sequence[str]) -> str:
     return (
         f"{shlex.join(command)} loaded no model that slimrt could see.\n"
-        "It must create an InferenceSession of onnxruntime or slimrt, in a Python that reads PYTHONPATH: "
-        "not one that is frozen, or started with -I, -E or -S, or with a cleared environment."
+        "It must create an InferenceSession of onnxruntime or slimrt. The tracer arrives through PYTHONPATH, "
+        "so it misses a Python that is frozen, or started with -I, -E or -S, or given another PYTHONPATH."
     )
 
 
 def imported_name(facts: Collection[str]) -> str:
     """The name that a wheel needs to stand in for the runtime in the traced programs."""
     return "onnxruntime" if "import/onnxruntime" in facts else "slimrt"
+
+
+def _warn_of_imports_that_a_wheel_lacks(facts: Collection[str]) -> None:
+    imported = {fact.removeprefix("import/") for fact in facts if fact.startswith("import/")}
+    if {"onnxruntime", "slimrt"} <= imported:
+        console.warn("the program imports both onnxruntime and slimrt, and a wheel has only one name")
+    for module in sorted(imported):
+        inner = module.partition(".")[2]
+        if inner and not any(f"{public}.".startswith(f"{inner}.") for public in PUBLIC_MODULES):
+            console.warn(f"the program imports {module}, which the full runtime has but a wheel does not")
 
 
 def _traces(folder: Path) -> set[Path]:

@@ -1,4 +1,3 @@
-import csv
 import os
 import signal
 import subprocess
@@ -6,24 +5,15 @@ import sys
 import threading
 
 import numpy as np
-import onnx
 import pytest
 
 import slimrt
 import slimrt_tracer
 from slimrt import itt
+from slimrt_tracer.models import model_key
 from slimrt_tracer.trace_file import escape, unescape
-from tests.support.models import parse
+from tests.support.programs import rows
 
-BRANCHING = """
-    g (float[2] x, bool flag) => (float[2] y) {
-        same = Identity(x)
-        y = If(flag) <
-            then_branch = yes () => (float[2] a) { a = Relu(same) },
-            else_branch = no () => (float[2] b) { b = Erf(same) }
-        >
-    }
-"""
 FEED = {"x": np.float32([-1, 2]), "flag": np.array(True)}
 PROGRAM = """
 import os, sys, numpy as np, slimrt
@@ -31,17 +21,6 @@ session = slimrt.InferenceSession(sys.argv[1])
 feed = {"x": np.float32([-1, 2]), "flag": np.array(True)}
 session.run(None, feed)
 """
-
-
-@pytest.fixture
-def model(tmp_path):
-    onnx.save(parse(BRANCHING), tmp_path / "model.onnx")
-    return tmp_path / "model.onnx"
-
-
-def rows(path):
-    with open(path, encoding="utf-8", newline="") as file:
-        return {f"{row['domain']}/{row['name']}": row for row in csv.DictReader(file)}
 
 
 def run_traced(program, model, directory):
@@ -150,3 +129,10 @@ def test_unwritable_folder_warns_once_and_the_program_goes_on(model):
 def test_no_cell_starts_a_formula_and_every_name_survives(name):
     assert not escape(name).lstrip().startswith(("=", "+", "-", "@"))
     assert unescape(escape(name)) == name
+
+
+def test_model_key_follows_the_content_and_not_the_route(tmp_path):
+    weights = np.random.RandomState(0).bytes(3_000_000)
+    (tmp_path / "model").write_bytes(weights)
+    assert model_key(str(tmp_path / "model")) == model_key(weights)
+    assert len({model_key(it) for it in (weights, weights[::-1], weights + b"0", b"a", b"b")}) == 5

@@ -71,6 +71,7 @@ class RuntimeFinder(Lender):
         else:
             # The very same module: loading its file again would make a second set of classes.
             sys.modules[module.__name__] = import_module(RUNTIME + module.__name__[len(ALIAS) :])
+            self._start_trace(module.__name__)
 
     def _load_runtime(self, module: ModuleType) -> None:
         if sys.version_info < (3, 10):  # noqa: UP036
