@@ -86,7 +86,7 @@ def test_program_keeps_its_sitecustomize_path_streams_and_status(trace, python, 
         sys.exit(7)
     """
     variables = {"PYTHONPATH": str(tmp_path / "own")}
-    traced = trace(body + "infer()", env=variables, input="typed\n")
+    traced = trace(body, env=variables, input="typed\n")
     write_program(tmp_path / "app.py", body, name="json")
     plain = subprocess.run(
         [python, tmp_path / "app.py"],
