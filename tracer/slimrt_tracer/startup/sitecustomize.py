@@ -1,10 +1,9 @@
 """Runs first in every Python that a traced command starts: the launcher puts this folder on PYTHONPATH.
 
 It lends the process the full runtime under both of its names, without adding a folder to sys.path.
-Until the program asks for one of those names, it imports nothing that Python has not loaded already.
+Until the program asks for one of those names, it imports nothing that Python has not loaded already:
+not even __future__, which is why annotations are quoted.
 """
-
-from __future__ import annotations
 
 import os
 import sys
@@ -26,8 +25,8 @@ class Lender:
         self._folders = {os.path.basename(folder): folder for folder in folders.split(os.pathsep) if folder}
 
     def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+        self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
+    ) -> "ModuleSpec | None":
         if name not in self._folders:
             return None
         from importlib.util import spec_from_file_location
@@ -44,8 +43,8 @@ class RuntimeFinder(Lender):
         self._is_for_alias = False
 
     def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
+        self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
+    ) -> "ModuleSpec | None":
         if name in (RUNTIME, ALIAS):
             spec = super().find_spec(RUNTIME)
         elif name.startswith(f"{ALIAS}."):
@@ -58,10 +57,10 @@ class RuntimeFinder(Lender):
             spec.name, spec.loader = name, self  # type: ignore[assignment]
         return spec
 
-    def create_module(self, spec: ModuleSpec) -> None:
+    def create_module(self, spec: "ModuleSpec") -> None:
         """An ordinary module will do."""
 
-    def exec_module(self, module: ModuleType) -> None:
+    def exec_module(self, module: "ModuleType") -> None:
         from importlib import import_module
 
         if module.__name__ == RUNTIME:
@@ -73,7 +72,7 @@ class RuntimeFinder(Lender):
             sys.modules[module.__name__] = import_module(RUNTIME + module.__name__[len(ALIAS) :])
             self._start_trace(module.__name__)
 
-    def _load_runtime(self, module: ModuleType) -> None:
+    def _load_runtime(self, module: "ModuleType") -> None:
         if sys.version_info < (3, 10):  # noqa: UP036
             raise ImportError(f"slimrt cannot trace {sys.executable}: it needs Python 3.10 or later")
         from importlib.machinery import SourceFileLoader
@@ -83,7 +82,7 @@ class RuntimeFinder(Lender):
         if not self._is_for_alias and "slimrt_tracer" not in sys.modules:
             self._start_trace(RUNTIME)
 
-    def _load_alias(self, module: ModuleType) -> None:
+    def _load_alias(self, module: "ModuleType") -> None:
         """A module of its own, since its version is not the runtime's."""
         from importlib import import_module
 
@@ -105,7 +104,7 @@ class RuntimeFinder(Lender):
         if itt.collector:
             itt.collector.note(f"import/{imported_as}")
 
-    def find_distributions(self, context: DistributionFinder.Context) -> list[Distribution]:
+    def find_distributions(self, context: "DistributionFinder.Context") -> "list[Distribution]":
         # Installers name the folders that they search, and must see only what is really there.
         if context.path is not sys.path or (context.name or ALIAS).lower() != ALIAS:
             return []
@@ -119,10 +118,10 @@ class RuntimeFinder(Lender):
         }
 
         class Alias(Distribution):
-            def read_text(self, filename: str) -> str | None:
+            def read_text(self, filename: str) -> "str | None":
                 return texts.get(filename)
 
-            def locate_file(self, path: str | os.PathLike[str]) -> Path:
+            def locate_file(self, path: "str | os.PathLike[str]") -> Path:
                 return site / path
 
         return [Alias()]
