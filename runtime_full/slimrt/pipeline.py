@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .graph import Model, Node
     from .options import SessionOptions
     from .providers.choosing import Chosen
-    from .providers.groups import Group
     from .providers.partitioning import Partition
 
 
@@ -34,7 +33,13 @@ def prepare(
     with itt.loading(source), naming(source):
         model = load_model(source)
         arrays: NumpyArrays = components.need("arrays/numpy")()
-        for group in transform(model, options.graph_optimization_level, providers, disabled_optimizers):
+        partition = transform(model, options.graph_optimization_level, providers, disabled_optimizers)
+        if options.optimized_model_filepath:
+            if partition:
+                partition.dissolve()
+            components.need("api/optimized_model_filepath")(model, options.optimized_model_filepath)
+            partition = _partition(model, providers)
+        for group in partition.groups if partition else ():
             group.prepare(arrays, may_fall_back)
         program = Program(model.graph, arrays, observe)
         if itt.collector:
@@ -42,7 +47,9 @@ def prepare(
     return model, arrays, program
 
 
-def transform(model: Model, level: int, providers: Chosen, disabled: Collection[str] = ()) -> list[Group]:
+def transform(
+    model: Model, level: int, providers: Chosen, disabled: Collection[str] = ()
+) -> Partition | None:
     """Basic passes, then partitioning, then fusions: an earlier fusion could take nodes from a provider."""
     optimise(model.graph, model.opsets, select_rules("basic", disabled) if level else {})
     partition = _partition(model, providers)
@@ -52,7 +59,7 @@ def transform(model: Model, level: int, providers: Chosen, disabled: Collection[
             optimise(model.graph, model.opsets, rules)
             for group in groups:
                 optimise(group.graph, model.opsets, rules, group.can_run)
-    return groups
+    return partition
 
 
 def _partition(model: Model, providers: Chosen) -> Partition | None:

@@ -500,6 +500,9 @@ def load(component: str) -> object:
     if component == 'format/onnx':
         from .formats.onnx_reader import read_onnx as formats_onnx_reader_read_onnx
         return formats_onnx_reader_read_onnx
+    if component == 'api/optimized_model_filepath':
+        from .formats.onnx_writer import write_onnx as formats_onnx_writer_write_onnx
+        return formats_onnx_writer_write_onnx
     if component == 'kernel/ai.onnx/Celu/12':
         from .kernels.activations import celu as kernels_activations_celu
         return kernels_activations_celu

@@ -54,12 +54,12 @@ def _read(data: Any, tensors: TensorReader) -> Model:
         raise InvalidGraph("it names no opset, so it may be cut off")
     body = message.message(ModelProto.GRAPH)
     reader = GraphReader(tensors, Functions(message.messages(ModelProto.FUNCTIONS), body))
+    ir_version = message.integer(ModelProto.IR_VERSION)
     # Before IR 4, every initializer had to be listed as an input.
-    graph = reader.graph(
-        body, Scope(None, opsets, 0), overridable=message.integer(ModelProto.IR_VERSION) >= 4
-    )
+    graph = reader.graph(body, Scope(None, opsets, 0), overridable=ir_version >= 4)
     has_version = ModelProto.MODEL_VERSION in message.fields
     metadata = {
+        "ir_version": ir_version,
         "producer_name": message.text(ModelProto.PRODUCER_NAME),
         "domain": message.text(ModelProto.DOMAIN),
         "version": message.integer(ModelProto.MODEL_VERSION) if has_version else 2**63 - 1,  # as onnxruntime

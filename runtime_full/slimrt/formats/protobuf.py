@@ -1,12 +1,17 @@
-"""Reads the protobuf wire format, with no schema and without copying what is not asked for."""
+"""Reads and writes the protobuf wire format, with no schema and without copying what is not asked for."""
 
 from __future__ import annotations
+
+import struct
 
 from ..errors import InvalidProtobuf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypeAlias
+
+    # A message to write, by field number. A list or a tuple is a repeated field, and None an absent one.
+    Fields: TypeAlias = dict[int, Any]
 
 _FIXED64, _DELIMITED, _FIXED32 = 1, 2, 5  # wire types; a varint is 0
 
@@ -100,3 +105,30 @@ class Message:
     def message(self, number: int) -> Message:
         """An absent message reads as an empty one."""
         return Message(self.data, self.spans(number)[-1] if number in self.fields else slice(0, 0))
+
+
+def encode(message: Fields) -> list[Any]:
+    """The message as buffers to write one after another, so that weights are not copied."""
+    chunks = []
+    for number, field in message.items():
+        for item in field if isinstance(field, list | tuple) else [field]:
+            if isinstance(item, int):
+                chunks.append(_varints(number << 3, item))
+            elif isinstance(item, float):
+                chunks.append(_varints(number << 3 | _FIXED32) + struct.pack("<f", item))
+            elif item is not None:
+                data = item.encode(errors="surrogateescape") if isinstance(item, str) else item
+                parts = encode(data) if isinstance(data, dict) else [data]
+                chunks += [_varints(number << 3 | _DELIMITED, sum(map(len, parts))), *parts]
+    return chunks
+
+
+def _varints(*values: int) -> bytes:
+    data = []
+    for value in values:
+        value %= 2**64
+        while value > 0x7F:
+            data.append(value & 0x7F | 0x80)
+            value >>= 7
+        data.append(value)
+    return bytes(data)
