@@ -1,14 +1,20 @@
 """Run ONNX models with numpy, behind onnxruntime's API."""
 
+from .api.absent import LoraAdapter
+from .api.io_binding import IOBinding
+from .api.values import OrtDevice, OrtValue
+from .capi import _pybind_state, onnxruntime_inference_collection  # noqa: F401 (reached as attributes)
 from .environment import (
     disable_telemetry_events,
     enable_telemetry_events,
+    get_all_providers,
     get_build_info,
     get_device,
     get_version_string,
     preload_dlls,
     set_default_logger_severity,
     set_default_logger_verbosity,
+    set_seed,
 )
 from .options import ExecutionMode, ExecutionOrder, GraphOptimizationLevel, RunOptions, SessionOptions
 from .providers.choosing import get_available_providers
@@ -20,14 +26,19 @@ __all__ = [
     "ExecutionMode",
     "ExecutionOrder",
     "GraphOptimizationLevel",
+    "IOBinding",
     "InferenceSession",
+    "LoraAdapter",
     "ModelMetadata",
     "NodeArg",
+    "OrtDevice",
+    "OrtValue",
     "RunOptions",
     "SessionOptions",
     "__version__",
     "disable_telemetry_events",
     "enable_telemetry_events",
+    "get_all_providers",
     "get_available_providers",
     "get_build_info",
     "get_device",
@@ -35,4 +46,5 @@ __all__ = [
     "preload_dlls",
     "set_default_logger_severity",
     "set_default_logger_verbosity",
+    "set_seed",
 ]

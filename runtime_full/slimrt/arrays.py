@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import components
+from .api.values import OrtValue
 from .dtypes import EXTENDED, bit_width, from_code, from_onnx_name
-from .errors import InvalidArgument
+from .errors import Fail, InvalidArgument
 from .graph import Constant
 from .markers import component
 
@@ -104,6 +105,8 @@ class NumpyArrays:
 
     def take(self, port: Port, feed: Any) -> Any:
         """Check a feed against its port, and return it in a form that kernels cannot write to."""
+        if isinstance(feed, OrtValue):
+            feed = feed.numpy()
         if port.dtype:
             return self._take_tensor(port, port.dtype, feed)
         return self._take_container(port, port.type, feed)
@@ -132,9 +135,9 @@ class NumpyArrays:
             try:
                 feed = np.array(feed, dtype)
             except (ValueError, TypeError, OverflowError) as error:
-                raise InvalidArgument(f"input {port.name!r} is not a list of {dtype_name}: {error}") from None
+                raise RuntimeError(f"input {port.name!r} is not a list of {dtype_name}: {error}") from None
         elif not isinstance(feed, np.ndarray | np.generic):
-            raise InvalidArgument(
+            raise (Fail if feed is None else RuntimeError)(  # as onnxruntime does
                 f"input {port.name!r} must be an array or a list, not {type(feed).__name__}"
             )
         array: Tensor = np.asarray(feed)

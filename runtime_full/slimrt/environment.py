@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from .api.absent import no_effect
+from .providers.choosing import get_available_providers
 from .version import VERSION
+
+_last_seed: list[int] = []  # empty until `set_seed`
 
 
 def get_device() -> str:
@@ -14,12 +18,22 @@ def get_version_string() -> str:
 
 
 def get_build_info() -> str:
-    return "slimrt, a runtime written in Python"
+    return "slimrt"
 
 
-def no_effect(*args: object, **kwargs: object) -> None:
-    """For settings of things that slimrt does not have: telemetry, a log, thread pools and arenas."""
+def set_seed(seed: int) -> None:
+    """Make repeatable the random ops, in sessions made from now on, that have no seed of their own."""
+    _last_seed[:] = [seed]
 
 
+def next_seed() -> int | None:
+    """A seed for one such node. Each gets another, or they would all draw the same numbers."""
+    if not _last_seed:
+        return None
+    _last_seed[0] += 1
+    return _last_seed[0]
+
+
+get_all_providers = get_available_providers
 disable_telemetry_events = enable_telemetry_events = preload_dlls = no_effect
 set_default_logger_severity = set_default_logger_verbosity = no_effect

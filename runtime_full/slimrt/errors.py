@@ -35,6 +35,28 @@ class EPFail(Exception):
     """A provider failed, and falling back to numpy is turned off."""
 
 
+# Programs catch these by name, but slimrt has no occasion to raise them.
+class EngineError(Exception): ...
+
+
+class ModelLoaded(Exception): ...
+
+
+class NoModel(Exception): ...
+
+
+class NotFound(Exception): ...
+
+
+class ModelLoadCanceled(Exception): ...
+
+
+class ModelRequiresCompilation(Exception): ...
+
+
+class DeviceReset(Exception): ...
+
+
 class LeftOut(NotImplemented):
     """The full runtime could do this, but the build lacks the ids in `components`."""
 

@@ -121,13 +121,13 @@ class Block:
 
     def run(self, frame: Frame, inputs: Sequence[Any]) -> list[Any]:
         tensor_type, settle, options = self._arrays.tensor_type, self._arrays.settle, frame[_RUN_OPTIONS]
-        if options.terminate:
-            raise Fail("the run was stopped, because RunOptions.terminate is set")
         if len(inputs) != len(self._inputs):
             raise ValueError(f"its subgraph takes {len(self._inputs)} inputs, but is given {len(inputs)}")
         for slot, value in zip(self._inputs, inputs):
             frame[slot] = settle(value)
         for kernel, read, writes, freed, label in self._steps:
+            if options.terminate:
+                break
             try:
                 result = kernel(*read(frame))
                 if type(result) is tensor_type and len(writes) == 1:
@@ -145,6 +145,8 @@ class Block:
             result = value = None  # or an unused result would outlive its slot
             for slot in freed:
                 frame[slot] = None
+        if options.terminate:
+            raise Fail("the run was stopped, because RunOptions.terminate is set")
         outputs = list(self._read_outputs(frame))
         for slot in self._freed_last:
             frame[slot] = None

@@ -162,7 +162,7 @@ class Node:
 class Port:
     """A graph's input or output as the model declares it. Only a tensor has a `dtype`."""
 
-    __slots__ = ("dtype", "name", "shape", "type")
+    __slots__ = ("denotations", "dtype", "name", "shape", "type")
 
     def __init__(
         self, name: str, type: str = "", dtype: str | None = None, shape: DeclaredShape | None = None
@@ -171,6 +171,7 @@ class Port:
         self.type = type
         self.dtype = dtype
         self.shape = shape
+        self.denotations: Sequence[str] = ()  # what each axis stands for, such as "DATA_BATCH"
 
     def admits(self, shape: Sequence[int]) -> bool:
         return self.shape is None or (

@@ -8,17 +8,18 @@ from .errors import MALFORMED, Fail, InvalidGraph, InvalidProtobuf, LeftOut, NoS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .formats.onnx_tensors import Supply
     from .graph import Model
 
 
-def read_model(source: str | bytes) -> Model:
+def read_model(source: str | bytes, supply: Supply | None = None) -> Model:
     """The model as its file has it, whether or not this build can run it."""
-    model: Model = components.need("format/onnx")(source)
+    model: Model = components.need("format/onnx")(source, supply)
     return model
 
 
-def load_model(source: str | bytes) -> Model:
-    model = read_model(source)
+def load_model(source: str | bytes, supply: Supply | None = None) -> Model:
+    model = read_model(source, supply)
     check_model(model, "" if isinstance(source, bytes) else source)
     return model
 

@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from enum import Enum, IntEnum
+from operator import index
+
+from .api.absent import refusing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from .api.values import OrtValue
 
 
 class Choice(IntEnum):
@@ -31,25 +42,38 @@ class ExecutionOrder(Choice):
 
 
 class Options:
-    """What both kinds of options have. The class attributes are the defaults."""
+    """What both kinds of options have. The class attributes are the defaults, and fix the types."""
+
+    _entries: dict[str, str]
 
     log_severity_level = -1
     log_verbosity_level = 0
     logid = ""
 
     def __init__(self) -> None:
-        self._entries: dict[str, str] = {}
+        vars(self).update(_entries={})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A misspelt option raises AttributeError, and a value of the wrong type TypeError."""
+        kind = type(getattr(self, name))
+        vars(self)[name] = (
+            os.fsdecode(value) if kind is str else kind(value if kind is bool else index(value))
+        )
 
     def _set_entry(self, key: str, value: str) -> None:
-        self._entries[key] = value
+        self._entries[key] = os.fsdecode(value)
 
     def _entry(self, key: str) -> str:
         if key not in self._entries:
-            raise RuntimeError(f"{type(self).__name__} has no config entry {key!r}")
+            raise RuntimeError(f"no config entry {key!r}")
         return self._entries[key]
 
 
 class SessionOptions(Options):
+    _sizes: dict[tuple[str, object], int]  # by a dimension's name or denotation
+    _initializers: dict[str, OrtValue]
+    _external: list[str]  # those of the initializers that the model must have
+
     graph_optimization_level = GraphOptimizationLevel.ORT_ENABLE_ALL
     execution_mode = ExecutionMode.ORT_SEQUENTIAL
     execution_order = ExecutionOrder.DEFAULT
@@ -59,8 +83,30 @@ class SessionOptions(Options):
     optimized_model_filepath = ""
     profile_file_prefix = "onnxruntime_profile_"
 
+    def __init__(self) -> None:
+        vars(self).update(_entries={}, _sizes={}, _initializers={}, _external=[])
+
+    def add_free_dimension_override_by_name(self, name: str, size: int, /) -> None:
+        self._sizes["name", name] = index(size)
+
+    def add_free_dimension_override_by_denotation(self, denotation: str, size: int, /) -> None:
+        self._sizes["denotation", denotation.lower()] = index(size)
+
+    def add_initializer(self, name: str, value: OrtValue, /) -> None:
+        """Use `value`, without a copy, in place of the model's initializer of this name, if it has one."""
+        if name in self._initializers:
+            raise RuntimeError(f"the initializer {name!r} is already added")
+        self._initializers[name] = value
+
+    def add_external_initializers(self, names: Sequence[str], values: Sequence[OrtValue], /) -> None:
+        if len(names) != len(values):
+            raise RuntimeError("each name must have one value")
+        self._initializers.update(zip(names, values))
+        self._external.extend(names)
+
     add_session_config_entry = Options._set_entry
     get_session_config_entry = Options._entry
+    register_custom_ops_library = refusing("custom op libraries")
 
 
 class RunOptions(Options):
@@ -68,3 +114,4 @@ class RunOptions(Options):
 
     add_run_config_entry = Options._set_entry
     get_run_config_entry = Options._entry
+    add_active_adapter = refusing("LoRA adapters")

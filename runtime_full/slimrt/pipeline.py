@@ -31,7 +31,8 @@ def prepare(
     """The optimised model, what handles its values, and its program. `observe` wraps each node's kernel."""
     itt.attach_from_environment()
     with itt.loading(source), naming(source):
-        model = load_model(source)
+        overridden = options._sizes or options._initializers
+        model = components.need("api/overrides")(source, options) if overridden else load_model(source)
         arrays: NumpyArrays = components.need("arrays/numpy")()
         partition = transform(model, options.graph_optimization_level, providers, disabled_optimizers)
         if options.optimized_model_filepath:

@@ -491,6 +491,21 @@ SHAPE_RULES: dict[str, str] = {
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
+    if component == 'api/run_async':
+        from .api.background import run_in_background as api_background_run_in_background
+        return api_background_run_in_background
+    if component == 'api/io_binding':
+        from .api.io_binding import run_bound as api_io_binding_run_bound
+        return api_io_binding_run_bound
+    if component == 'api/memory':
+        from .api.memory import Memory as api_memory_Memory
+        return api_memory_Memory
+    if component == 'api/overrides':
+        from .api.overrides import load_overridden as api_overrides_load_overridden
+        return api_overrides_load_overridden
+    if component == 'api/profiling':
+        from .api.profiling import Profiler as api_profiling_Profiler
+        return api_profiling_Profiler
     if component == 'arrays/numpy':
         from .arrays import NumpyArrays as arrays_NumpyArrays
         return arrays_NumpyArrays

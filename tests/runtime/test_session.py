@@ -44,11 +44,31 @@ def test_run(sessions, names, x):
         (None, {"x": X.astype(np.float64), "k": K}),
         (None, {"x": X[0], "k": K}),
         (None, {"x": X[:, :1], "k": K}),
+        (None, {"x": [], "k": K}),
+        (None, {"x": [[1, 2], [3]], "k": K}),
+        (None, {"x": [["a", "b"]], "k": K}),
+        (None, {"x": ((1, 2),), "k": K}),
+        (None, {"x": X, "k": 5}),
+        (None, {"x": None, "k": K}),
+        ("y", {"x": X, "k": K}),
+        (None, [X, K]),
     ],
 )
 def test_bad_run_raises_what_onnxruntime_raises(sessions, names, feed):
-    ours, theirs = (pytest.raises(Exception, session.run, names, feed).type for session in sessions)  # noqa: B017
-    assert ours.__name__ == theirs.__name__
+    def raised(session):
+        with pytest.raises(Exception, match=r"\w") as caught:
+            session.run(names, feed)
+        return caught.type.__name__
+
+    assert raised(sessions[0]) == raised(sessions[1])
+
+
+def test_options_in_the_wrong_place(sessions):
+    for session in sessions:
+        with pytest.raises(TypeError):
+            type(session)(MODEL.SerializeToString(), ["CPUExecutionProvider"])
+        with pytest.raises(TypeError):
+            session.run(None, {"x": X, "k": K}, "options")
 
 
 def test_model_may_be_a_path_a_string_or_bytes(tmp_path):

@@ -10,8 +10,13 @@ from .definitions import Definition, Module, split_module
 from .scopes import MARK
 
 LINKED_MODULE = "_runtime"
-# Users import from these. Each ships as a few lines that re-export its `__all__` from the linked module.
-PUBLIC_MODULES = ("__init__", "capi.onnxruntime_pybind11_state")
+# Users import from these. A file costs 0.3 kB, so one for each package re-exports their `__all__`.
+PUBLIC_MODULES = (
+    "__init__",
+    "capi._pybind_state",
+    "capi.onnxruntime_inference_collection",
+    "capi.onnxruntime_pybind11_state",
+)
 # Whoever inspects a wheel finds its components through this, so it always keeps its name.
 _LOADER = "registry:load"
 
@@ -23,14 +28,27 @@ def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -
     text, names = linker.link(
         [_LOADER, *(symbol for module in exports.values() for symbol in module.values())]
     )
-    files = {f"{LINKED_MODULE}.py": text}
+    packages: dict[str, dict[str, str]] = defaultdict(dict)
     for module, symbols in exports.items():
-        *packages, _ = parts = module.split(".")
-        for depth in range(1, len(parts)):
-            files.setdefault("/".join([*packages[:depth], "__init__.py"]), "")
-        imported = ", ".join(_renaming(names[symbol], name) for name, symbol in symbols.items())
-        files[f"{'/'.join(parts)}.py"] = f"from {'.' * len(parts)}{LINKED_MODULE} import {imported}\n"
+        packages[module.rpartition(".")[0]] |= {name: names[symbol] for name, symbol in symbols.items()}
+    files = {f"{LINKED_MODULE}.py": text}
+    for package, exported in packages.items():
+        files[f"{package}/__init__.py".lstrip("/")] = _facade(package, exported, public)
     return dict(sorted(files.items()))
+
+
+def _facade(package: str, exported: Mapping[str, str], public: Sequence[str]) -> str:
+    """The `__init__` of the top package, "", or of one in it, where it stands in for each public module."""
+    imported = ", ".join(_renaming(linked, name) for name, linked in exported.items())
+    lines = [f"from {'..' if package else '.'}{LINKED_MODULE} import {imported}"]
+    members = [module.split(".") for module in public if "." in module]
+    if package:
+        leaves = [leaf for parent, leaf in members if parent == package]
+        lines.append("from sys import modules")
+        lines += [f"{leaf} = modules[__name__ + '.{leaf}'] = modules[__name__]" for leaf in leaves]
+    else:  # programs write `except onnxruntime.capi.onnxruntime_pybind11_state.Fail` with no further import
+        lines += sorted({f"from . import {parent}" for parent, _ in members})
+    return "".join(f"{line}\n" for line in lines)
 
 
 class Linker:

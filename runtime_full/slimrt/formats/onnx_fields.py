@@ -105,6 +105,7 @@ class TensorShapeProto:
     # Of a dimension.
     DIM_VALUE = 1
     DIM_PARAM = 2
+    DENOTATION = 3
 
 
 class TensorProto:

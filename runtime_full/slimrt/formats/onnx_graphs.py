@@ -103,7 +103,7 @@ class GraphReader:
 
     def _initializers(self, graph: Message) -> dict[str, Constant]:
         found = {
-            it.text(TensorProto.NAME): self._tensors.dense(it)
+            it.text(TensorProto.NAME): self._tensors.dense(it, initializer=True)
             for it in graph.messages(GraphProto.INITIALIZER)
         }
         for sparse in graph.messages(GraphProto.SPARSE_INITIALIZER):

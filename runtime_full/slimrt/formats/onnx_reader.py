@@ -17,17 +17,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
+    from .onnx_tensors import Supply
+
 
 @component("format/onnx")
-def read_onnx(source: str | bytes) -> Model:
+def read_onnx(source: str | bytes, supply: Supply | None = None) -> Model:
     if isinstance(source, bytes):
-        return _read(source, TensorReader(None, None))
+        return _read(source, TensorReader(None, None, supply))
     if os.path.isdir(source):
         raise NoSuchFile("it is a folder; name the model file in it")
     try:
         with open(source, "rb") as file:
             data = _contents(file)
-            tensors = TensorReader(None if isinstance(data, bytes) else file, os.path.dirname(source) or ".")
+            tensors = TensorReader(
+                None if isinstance(data, bytes) else file, os.path.dirname(source) or ".", supply
+            )
             return _read(data, tensors)
     except OSError as error:
         raise NoSuchFile(error.strerror) from error

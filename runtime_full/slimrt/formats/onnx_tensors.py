@@ -14,9 +14,13 @@ from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import BinaryIO
+    from collections.abc import Callable
+    from typing import BinaryIO, TypeAlias
 
     from .protobuf import Message
+
+    # From an initializer's name, dtype and shape to what the user supplies in its place, if anything.
+    Supply: TypeAlias = Callable[[str, str, list[int]], Constant | None]
 
 MAX_ELEMENTS = 2**48
 MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
@@ -33,17 +37,21 @@ def string_map(message: Message, number: int) -> dict[str, str]:
 class TensorReader:
     """Copies each tensor into a buffer of its own: raw_data has no alignment, and BLAS is slow without."""
 
-    def __init__(self, file: BinaryIO | None, folder: str | None) -> None:
+    def __init__(self, file: BinaryIO | None, folder: str | None, supply: Supply | None) -> None:
+        self._supply = supply
         self._file = file
         self._folder = folder
         self._densified = 0
         self._ranges: dict[tuple[str, int, int], bytes] = {}
         self._bytes_read: dict[str, int] = {}
 
-    def dense(self, tensor: Message) -> Constant:
-        label = f"tensor {tensor.text(TensorProto.NAME)!r}"
+    def dense(self, tensor: Message, initializer: bool = False) -> Constant:
+        name = tensor.text(TensorProto.NAME)
+        label = f"tensor {name!r}"
         dtype = from_code(tensor.integer(TensorProto.DATA_TYPE))
         shape = _shape(tensor.integers(TensorProto.DIMS), label)
+        if initializer and self._supply and (supplied := self._supply(name, dtype, shape)):
+            return supplied
         data: bytes | tuple[str, ...]
         if dtype == "string":
             data, expected, unit = tuple(tensor.texts(TensorProto.STRING_DATA)), prod(shape), "strings"

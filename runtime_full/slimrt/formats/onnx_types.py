@@ -21,7 +21,9 @@ def read_port(info: Message) -> Port:
     if code := tensor.integer(TypeProto.ELEM_TYPE):
         port.dtype = from_code(code)
     if TypeProto.SHAPE in tensor.fields:
-        port.shape = tuple(map(_dimension, tensor.message(TypeProto.SHAPE).messages(TensorShapeProto.DIM)))
+        dims = tensor.message(TypeProto.SHAPE).messages(TensorShapeProto.DIM)
+        port.shape = tuple(map(_dimension, dims))
+        port.denotations = [dim.text(TensorShapeProto.DENOTATION) for dim in dims]
         if len(port.shape) > MAX_RANK:
             raise InvalidGraph(f"{port.name!r} has {len(port.shape)} dimensions; the limit is {MAX_RANK}")
     return port

@@ -1,6 +1,6 @@
 """Random ops.
 
-With no `seed` they draw from numpy's global generator, so `np.random.seed` makes a run repeatable.
+With no `seed`, and unless `set_seed` was called, they draw from numpy's global generator.
 With one, each node has a stream of its own, which starts anew in each session and goes on from run to run.
 """
 
@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Tensor, numpy_dtype
+from ..environment import next_seed
 from ..markers import op
 
 
 def _generator(seed: float | None) -> Any:
+    seed = next_seed() if seed is None else seed
     return np.random if seed is None else np.random.RandomState(int(seed) % 2**32)
 
 

@@ -20,11 +20,23 @@ def get_available_providers() -> list[str]:
     return [NUMPY, CPU]
 
 
-def choose_providers(providers: Sequence[Any] | None, options: Sequence[dict[Any, Any]] | None) -> Chosen:
-    """As in onnxruntime, an unavailable provider is skipped with a warning, and the CPU is always there."""
+def choose_providers(
+    providers: Sequence[Any] | None, options: Sequence[dict[Any, Any]] | None, fallback: bool = True
+) -> Chosen:
+    """As in onnxruntime, an unavailable provider is skipped with a warning, and the CPU is always there.
+
+    With `fallback`, arguments that make no sense are only a warning too.
+    """
     available = get_available_providers()
     chosen: Chosen = {}
-    for name, settings in _pairs(providers, options):
+    try:
+        pairs = _pairs(providers, options)
+    except ValueError as error:
+        if not fallback:
+            raise
+        _warn(f"{error}; falling back to {CPU}")
+        pairs = []
+    for name, settings in pairs:
         own = settings.get("provider")
         if name not in available and own is None:
             _warn(f"Specified provider '{name}' is not in available provider names: {available}")
@@ -76,4 +88,4 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
 def _warn(message: str) -> None:
     from warnings import warn
 
-    warn(message, stacklevel=4)  # the line that makes the session
+    warn(message, stacklevel=5)  # the line that makes the session
