@@ -12,6 +12,7 @@ from .errors import BuildError
 from .source import runtime_modules
 
 _RANGES = re.compile(r"(?:\d{1,5}(?:-\d{1,5})?(?: |$))*", re.ASCII)
+_cached_digest = cache(source_digest)
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,5 @@ def _spans(ranges: str) -> Iterable[range]:
         yield range(int(first), int(last or first) + 1)
 
 
-@cache
 def _digest(module: str) -> str:
-    return source_digest(runtime_modules().get(module, ""))
+    return _cached_digest(runtime_modules().get(module, ""))

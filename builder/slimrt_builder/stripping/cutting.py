@@ -5,6 +5,8 @@ another platform or numpy might take on the very same inputs. All that they call
 """
 
 import ast
+import math
+import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
@@ -15,15 +17,15 @@ from .scopes import imported_symbols, within_scope
 Definition = ast.FunctionDef | ast.ClassDef
 
 # A condition that mentions one of these asks about the machine, numpy's choices or the tracer.
-_ENVIRONMENT = frozenset(
-    {"sys", "os", "hasattr", "__version__", "intp", "flags", "strides", "generic", "may_share_memory", "itt"}
+_ENVIRONMENT = re.compile(
+    r"\b(sys\.|os\.name|itt\.|hasattr\(|np\.(intp|generic|__version__|\w+_memory)\b)|\.(flags|strides)\b"
 )
 
 
 def cut_modules(lines: Lines, whole: Collection[str]) -> dict[str, str]:
     """New source for the modules that can be cut. The blocks in `whole` are spared, with what they call."""
-    pending = list(whole)
-    for module in cuttable_modules():
+    modules, pending = cuttable_modules(), list(whole)
+    for module in modules:
         for definition in _definitions(module).values():
             survey = _Survey(lines.of(module))
             survey.visit(definition)
@@ -33,9 +35,9 @@ def cut_modules(lines: Lines, whole: Collection[str]) -> dict[str, str]:
         if (block := pending.pop()) not in spared:
             spared.add(block)
             _, module, name = block.split("/")
-            if module in cuttable_modules() and name in _definitions(module):
+            if module in modules and name in _definitions(module):
                 pending += _mentioned_blocks(module, [_definitions(module)[name]])
-    return {module: _cut_module(module, lines.of(module), spared) for module in cuttable_modules()}
+    return {module: _cut_module(module, lines.of(module), spared) for module in modules}
 
 
 def _cut_module(module: str, ran: frozenset[int], spared: Collection[str]) -> str:
@@ -54,6 +56,9 @@ def _cut_module(module: str, ran: frozenset[int], spared: Collection[str]) -> st
             # Without its only `yield`, a generator would turn into a function.
             if any(isinstance(it, ast.Yield | ast.YieldFrom) for it in within_scope(block)):
                 trap += "; yield"
+            # To the parser an `elif` is an `if` within an `else`, but its text stands for both.
+            if text[first - 1].startswith("elif ", len(indent)):
+                trap = f"else: {trap}"
             if indent.isspace() and len(ast.unparse(ast.Module(block, []))) > len(trap):
                 text[first - 1 : last] = [indent + trap, *[""] * (last - first)]
                 was_cut = True
@@ -66,7 +71,7 @@ class _Survey:
 
     def __init__(self, ran: frozenset[int]) -> None:
         self._ran = ran
-        self._sparing = False
+        self._spared_from = math.inf
         self.unused: list[list[ast.stmt]] = []
         self.spared: list[ast.AST] = []
 
@@ -77,12 +82,7 @@ class _Survey:
                     if isinstance(member, Definition):
                         self.visit(member)
             case ast.FunctionDef(body=body):
-                # It counts for the whole function: what follows a branch that returns depends on it too.
-                outer, self._sparing = self._sparing, self._has_run(body) and _depends_on_environment(body)
-                if self._sparing:
-                    self.spared += [it for it in within_scope(body) if isinstance(it, ast.IfExp)]
-                self._block(body)
-                self._sparing = outer
+                self._function(body)
             case ast.Try(body=body, handlers=handlers, orelse=orelse, finalbody=finalbody):
                 self._block(body)
                 self.spared += [*handlers, *orelse, *finalbody]
@@ -93,6 +93,14 @@ class _Survey:
                 self._block(getattr(statement, "body", []))
                 self._block(getattr(statement, "orelse", []))
 
+    def _function(self, body: list[ast.stmt]) -> None:
+        """What follows a question about the environment depends on the answer too, if a branch returns."""
+        asking = [it for it in body if self._has_run([it]) and _asks_about_environment(it)]
+        self.spared += [it for it in within_scope(asking) if isinstance(it, ast.IfExp)]
+        outer, self._spared_from = self._spared_from, asking[0].lineno if asking else math.inf
+        self._block(body)
+        self._spared_from = outer
+
     def _block(self, statements: list[ast.stmt]) -> None:
         """Statements run in order, so those that never ran are at the end."""
         used = len(statements)
@@ -102,7 +110,7 @@ class _Survey:
             self.visit(statement)
         if rest := statements[used:]:
             declares = any(isinstance(it, ast.Global | ast.Nonlocal) for it in within_scope(rest))
-            if self._sparing or declares or _only_raises(rest):
+            if rest[0].lineno >= self._spared_from or declares or _only_raises(rest):
                 self.spared += rest
             else:
                 self.unused.append(rest)
@@ -123,39 +131,38 @@ def _only_raises(statements: list[ast.stmt]) -> bool:
     )
 
 
-def _depends_on_environment(body: list[ast.stmt]) -> bool:
-    for node in within_scope(body):
-        if isinstance(node, ast.ExceptHandler) and node.type and "ImportError" in ast.unparse(node.type):
-            return True
-        condition = node.subject if isinstance(node, ast.Match) else getattr(node, "test", None)
-        for part in ast.walk(condition) if condition else ():
-            if getattr(part, "id", getattr(part, "attr", None)) in _ENVIRONMENT:
+def _asks_about_environment(statement: ast.stmt) -> bool:
+    for node in within_scope([statement]):
+        match node:
+            case ast.ExceptHandler(type=ast.expr() as caught) if "ImportError" in ast.unparse(caught):
                 return True
+            case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.Match(test):
+                if _ENVIRONMENT.search(ast.unparse(test)):
+                    return True
     return False
 
 
 def _mentioned_blocks(module: str, nodes: Iterable[ast.AST]) -> Iterator[str]:
     for node in (it for root in nodes for it in ast.walk(root)):
-        if isinstance(node, ast.Name) and (symbol := _symbols(module).get(node.id)):
+        if isinstance(node, ast.Name) and (symbol := _symbols(module, runtime_modules()[module]).get(node.id)):
             home, _, name = symbol.partition(":")
             yield from (block_id(home, it) for it in ([name] if name else _definitions(home)))
 
 
-@cache
-def _tree(module: str) -> ast.Module:
-    return ast.parse(runtime_modules()[module])
-
-
-@cache
 def _definitions(module: str) -> dict[str, Definition]:
-    return {it.name: it for it in _tree(module).body if isinstance(it, Definition)}
+    return {it.name: it for it in _parse(runtime_modules()[module]).body if isinstance(it, Definition)}
 
 
 @cache
-def _symbols(module: str) -> dict[str, str]:
+def _parse(source: str) -> ast.Module:
+    return ast.parse(source)
+
+
+@cache
+def _symbols(module: str, source: str) -> dict[str, str]:
     """Where each name that the module defines or imports from the runtime is at home."""
     symbols = {name: f"{module}:{name}" for name in _definitions(module)}
-    for node in ast.walk(_tree(module)):
+    for node in ast.walk(_parse(source)):
         if isinstance(node, ast.ImportFrom) and node.level:
             symbols |= imported_symbols(module, node)
     return symbols
