@@ -55,6 +55,7 @@ class Variant(Component):
 @dataclass(frozen=True, kw_only=True)
 class Pass(Component):
     level: str
+    on: tuple[str, ...]
     creates: tuple[str, ...]
     # The other ops that its `Node("Op", …)` patterns name: a hint, for sources that say only which ops exist.
     matches: tuple[str, ...]
@@ -137,8 +138,8 @@ def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: as
         case "rewrite":
             creates = tuple(options.get("creates", ()))
             matches = tuple(sorted(_matched_ops(statement) - {*creates}))
-            name, level = f"pass/{definition}", options["level"]
-            return Pass(name, module, definition, level=level, creates=creates, matches=matches)
+            name, level, on = f"pass/{definition}", options["level"], tuple(options.get("on", ()))
+            return Pass(name, module, definition, level=level, on=on, creates=creates, matches=matches)
         case "infers":
             return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
     return Component(names[0], module, definition, requires)

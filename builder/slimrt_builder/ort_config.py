@@ -111,7 +111,7 @@ def _created_by_passes(operators: set[Operator]) -> Iterator[Operator]:
         opsets[it.domain].add(it.opset)
     ops = {it.op if it.domain == "ai.onnx" else f"{it.domain}.{it.op}" for it in operators}
     for component in full_catalogue().values():
-        if isinstance(component, Pass) and ops.issuperset(component.matches):
+        if isinstance(component, Pass) and ops & {*component.on} and ops.issuperset(component.matches):
             for created in component.creates:
                 domain, _, op = created.rpartition(".")
                 domain = domain or "ai.onnx"

@@ -285,17 +285,20 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'TransposeMatMul': [(1, 1)],
     },
     'slimrt': {
+        'Attention': [(1, 1)],
         'Group': [(1, 1)],
+        'Linear': [(1, 1)],
     },
 }
 
 VARIANTS: dict[str, list[str]] = {
 }
 
-PASSES: dict[str, str] = {
-    'pass/fold_constants': 'basic',
-    'pass/fold_arithmetic_into_conv': 'basic',
-    'pass/merge_matmul_add': 'basic',
+PASSES: dict[str, tuple[str, ...]] = {
+    'pass/fuse_conv_activation': ('extended', 'Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'),
+    'pass/fold_constants': ('basic',),
+    'pass/fold_arithmetic_into_conv': ('basic', 'Add', 'Mul'),
+    'pass/merge_matmul_add': ('basic', 'Add'),
 }
 
 SHAPE_RULES: dict[str, str] = {
@@ -347,6 +350,12 @@ SHAPE_RULES: dict[str, str] = {
     'Tanh': 'shape/same_shape',
     'Where': 'shape/arithmetic',
     'Xor': 'shape/arithmetic',
+    'com.microsoft.FastGelu': 'shape/same_shape',
+    'com.microsoft.FusedConv': 'shape/conv',
+    'com.microsoft.FusedGemm': 'shape/gemm',
+    'com.microsoft.Gelu': 'shape/same_shape',
+    'com.microsoft.QuickGelu': 'shape/same_shape',
+    'slimrt.Linear': 'shape/matmul',
 }
 
 
@@ -382,6 +391,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Add/7':
         from .kernels.arithmetic import add as kernels_arithmetic_add
         return kernels_arithmetic_add
+    if component == 'kernel/com.microsoft/FusedConv/1':
+        from .kernels.contrib_fused import fused_conv as kernels_contrib_fused_fused_conv
+        return kernels_contrib_fused_fused_conv
     if component == 'kernel/ai.onnx/Conv/1':
         from .kernels.convolution import conv as kernels_convolution_conv
         return kernels_convolution_conv
@@ -397,6 +409,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Reshape/5':
         from .kernels.shapes import reshape as kernels_shapes_reshape
         return kernels_shapes_reshape
+    if component == 'pass/fuse_conv_activation':
+        from .passes.activations import fuse_conv_activation as passes_activations_fuse_conv_activation
+        return passes_activations_fuse_conv_activation
     if component == 'pass/fold_arithmetic_into_conv':
         from .passes.folding import fold_arithmetic_into_conv as passes_folding_fold_arithmetic_into_conv
         return passes_folding_fold_arithmetic_into_conv

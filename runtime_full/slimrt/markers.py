@@ -35,9 +35,12 @@ def variant(general: object, *, when: Callable[[Node], bool]) -> Callable[[T], T
 
 
 def rewrite(
-    *, level: Literal["basic", "extended", "layout"], creates: Sequence[str] = ()
+    *, level: Literal["basic", "extended", "layout"], on: Sequence[str] = (), creates: Sequence[str] = ()
 ) -> Callable[[T], T]:
-    """A pass: a pure rule that maps a node to its replacement, made of the ops in `creates`."""
+    """A pass: a pure rule that maps a node to its replacement, made of the ops in `creates`.
+
+    It is offered only nodes of the ops in `on`; with none named, it is offered all.
+    """
     return _unchanged
 
 

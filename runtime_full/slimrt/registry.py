@@ -285,7 +285,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'TransposeMatMul': [(1, 1)],
     },
     'slimrt': {
+        'Attention': [(1, 1)],
         'Group': [(1, 1)],
+        'Linear': [(1, 1)],
     },
 }
 
@@ -297,15 +299,30 @@ VARIANTS: dict[str, list[str]] = {
     'kernel/com.microsoft/DequantizeLinear/1': ['kernel/com.microsoft/DequantizeLinear/1/DequantizePerTensor'],
 }
 
-PASSES: dict[str, str] = {
-    'pass/remove_dead_code': 'basic',
-    'pass/remove_identity': 'basic',
-    'pass/fold_constants': 'basic',
-    'pass/fold_batch_norm_into_conv': 'basic',
-    'pass/fold_arithmetic_into_conv': 'basic',
-    'pass/merge_matmul_add': 'basic',
-    'pass/fuse_softmax': 'basic',
-    'pass/fuse_log_softmax': 'basic',
+PASSES: dict[str, tuple[str, ...]] = {
+    'pass/fuse_gelu': ('extended', 'Div', 'Mul'),
+    'pass/fuse_tanh_gelu': ('extended', 'Div', 'Mul'),
+    'pass/fuse_swish': ('extended', 'Mul'),
+    'pass/fuse_hard_sigmoid': ('extended', 'Div', 'Mul'),
+    'pass/fuse_hard_swish': ('extended', 'Mul'),
+    'pass/fuse_conv_activation': ('extended', 'Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'),
+    'pass/fuse_gemm_activation': ('extended', 'HardSigmoid', 'LeakyRelu', 'Relu', 'Sigmoid', 'Tanh'),
+    'pass/remove_dead_code': ('basic',),
+    'pass/remove_identity': ('basic', 'Cast', 'Dropout', 'Identity'),
+    'pass/fold_constants': ('basic',),
+    'pass/fold_batch_norm_into_conv': ('basic', 'BatchNormalization'),
+    'pass/fold_arithmetic_into_conv': ('basic', 'Add', 'Mul'),
+    'pass/fuse_layer_norm': ('extended', 'Mul'),
+    'pass/fuse_layer_norm_bias': ('extended', 'Add'),
+    'pass/fuse_keras_layer_norm': ('extended', 'Add'),
+    'pass/merge_matmul_add': ('basic', 'Add'),
+    'pass/fuse_linear': ('layout', 'Add'),
+    'pass/fuse_attention': ('layout', 'MatMul'),
+    'pass/fuse_integer_matmul': ('extended', 'Mul'),
+    'pass/fuse_dynamic_quantization': ('extended', 'com.microsoft.MatMulIntegerToFloat'),
+    'pass/fuse_integer_matmul_bias': ('extended', 'Add'),
+    'pass/fuse_softmax': ('basic', 'Div'),
+    'pass/fuse_log_softmax': ('basic', 'Sub'),
 }
 
 SHAPE_RULES: dict[str, str] = {
@@ -454,6 +471,7 @@ SHAPE_RULES: dict[str, str] = {
     'Shrink': 'shape/same_shape_rare',
     'Sigmoid': 'shape/same_shape',
     'Sign': 'shape/same_shape_rare',
+    'SimplifiedLayerNormalization': 'shape/same_shape_rare',
     'Sin': 'shape/same_shape_rare',
     'Sinh': 'shape/same_shape_rare',
     'Size': 'shape/size_of',
@@ -482,10 +500,16 @@ SHAPE_RULES: dict[str, str] = {
     'Where': 'shape/arithmetic',
     'Xor': 'shape/arithmetic',
     'com.microsoft.BiasGelu': 'shape/same_shape_rare',
-    'com.microsoft.FastGelu': 'shape/same_shape_rare',
-    'com.microsoft.Gelu': 'shape/same_shape_rare',
-    'com.microsoft.QuickGelu': 'shape/same_shape_rare',
-    'com.microsoft.SkipLayerNormalization': 'shape/same_shape_rare',
+    'com.microsoft.DynamicQuantizeMatMul': 'shape/scaled_matmul',
+    'com.microsoft.FastGelu': 'shape/same_shape',
+    'com.microsoft.FusedConv': 'shape/conv',
+    'com.microsoft.FusedGemm': 'shape/gemm',
+    'com.microsoft.Gelu': 'shape/same_shape',
+    'com.microsoft.MatMulIntegerToFloat': 'shape/scaled_matmul',
+    'com.microsoft.QuickGelu': 'shape/same_shape',
+    'com.microsoft.RotaryEmbedding': 'shape/same_shape_rare',
+    'slimrt.Attention': 'shape/attention_core',
+    'slimrt.Linear': 'shape/matmul',
 }
 
 
@@ -860,6 +884,12 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/QGemm/1':
         from .kernels.integer_matmul import qgemm as kernels_integer_matmul_qgemm
         return kernels_integer_matmul_qgemm
+    if component == 'kernel/slimrt/Attention/1':
+        from .kernels.internal import attention_core as kernels_internal_attention_core
+        return kernels_internal_attention_core
+    if component == 'kernel/slimrt/Linear/1':
+        from .kernels.internal import linear as kernels_internal_linear
+        return kernels_internal_linear
     if component == 'kernel/ai.onnx/Det/11':
         from .kernels.linear_algebra import det as kernels_linear_algebra_det
         return kernels_linear_algebra_det
@@ -1472,6 +1502,27 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/GridSample/20':
         from .kernels.warping import grid_sample as kernels_warping_grid_sample
         return kernels_warping_grid_sample
+    if component == 'pass/fuse_conv_activation':
+        from .passes.activations import fuse_conv_activation as passes_activations_fuse_conv_activation
+        return passes_activations_fuse_conv_activation
+    if component == 'pass/fuse_gelu':
+        from .passes.activations import fuse_gelu as passes_activations_fuse_gelu
+        return passes_activations_fuse_gelu
+    if component == 'pass/fuse_gemm_activation':
+        from .passes.activations import fuse_gemm_activation as passes_activations_fuse_gemm_activation
+        return passes_activations_fuse_gemm_activation
+    if component == 'pass/fuse_hard_sigmoid':
+        from .passes.activations import fuse_hard_sigmoid as passes_activations_fuse_hard_sigmoid
+        return passes_activations_fuse_hard_sigmoid
+    if component == 'pass/fuse_hard_swish':
+        from .passes.activations import fuse_hard_swish as passes_activations_fuse_hard_swish
+        return passes_activations_fuse_hard_swish
+    if component == 'pass/fuse_swish':
+        from .passes.activations import fuse_swish as passes_activations_fuse_swish
+        return passes_activations_fuse_swish
+    if component == 'pass/fuse_tanh_gelu':
+        from .passes.activations import fuse_tanh_gelu as passes_activations_fuse_tanh_gelu
+        return passes_activations_fuse_tanh_gelu
     if component == 'pass/remove_dead_code':
         from .passes.cleanup import remove_dead_code as passes_cleanup_remove_dead_code
         return passes_cleanup_remove_dead_code
@@ -1487,9 +1538,33 @@ def load(component: str) -> object:
     if component == 'pass/fold_constants':
         from .passes.folding import fold_constants as passes_folding_fold_constants
         return passes_folding_fold_constants
+    if component == 'pass/fuse_keras_layer_norm':
+        from .passes.normalization import fuse_keras_layer_norm as passes_normalization_fuse_keras_layer_norm
+        return passes_normalization_fuse_keras_layer_norm
+    if component == 'pass/fuse_layer_norm':
+        from .passes.normalization import fuse_layer_norm as passes_normalization_fuse_layer_norm
+        return passes_normalization_fuse_layer_norm
+    if component == 'pass/fuse_layer_norm_bias':
+        from .passes.normalization import fuse_layer_norm_bias as passes_normalization_fuse_layer_norm_bias
+        return passes_normalization_fuse_layer_norm_bias
+    if component == 'pass/fuse_attention':
+        from .passes.products import fuse_attention as passes_products_fuse_attention
+        return passes_products_fuse_attention
+    if component == 'pass/fuse_linear':
+        from .passes.products import fuse_linear as passes_products_fuse_linear
+        return passes_products_fuse_linear
     if component == 'pass/merge_matmul_add':
         from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
         return passes_products_merge_matmul_add
+    if component == 'pass/fuse_dynamic_quantization':
+        from .passes.quantization import fuse_dynamic_quantization as passes_quantization_fuse_dynamic_quantization
+        return passes_quantization_fuse_dynamic_quantization
+    if component == 'pass/fuse_integer_matmul':
+        from .passes.quantization import fuse_integer_matmul as passes_quantization_fuse_integer_matmul
+        return passes_quantization_fuse_integer_matmul
+    if component == 'pass/fuse_integer_matmul_bias':
+        from .passes.quantization import fuse_integer_matmul_bias as passes_quantization_fuse_integer_matmul_bias
+        return passes_quantization_fuse_integer_matmul_bias
     if component == 'pass/fuse_log_softmax':
         from .passes.softmax import fuse_log_softmax as passes_softmax_fuse_log_softmax
         return passes_softmax_fuse_log_softmax
@@ -1547,6 +1622,9 @@ def load(component: str) -> object:
     if component == 'shape/top_k':
         from .shapes.elementwise import top_k as shapes_elementwise_top_k
         return shapes_elementwise_top_k
+    if component == 'shape/attention_core':
+        from .shapes.layers import attention_core as shapes_layers_attention_core
+        return shapes_layers_attention_core
     if component == 'shape/conv':
         from .shapes.layers import conv as shapes_layers_conv
         return shapes_layers_conv
@@ -1577,6 +1655,9 @@ def load(component: str) -> object:
     if component == 'shape/resize':
         from .shapes.layers import resize as shapes_layers_resize
         return shapes_layers_resize
+    if component == 'shape/scaled_matmul':
+        from .shapes.layers import scaled_matmul as shapes_layers_scaled_matmul
+        return shapes_layers_scaled_matmul
     if component == 'shape/concat':
         from .shapes.layout import concat as shapes_layout_concat
         return shapes_layout_concat

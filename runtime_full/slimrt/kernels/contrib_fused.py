@@ -8,20 +8,7 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
-from .activations import (
-    elu,
-    hard_sigmoid,
-    hard_swish,
-    leaky_relu,
-    relu,
-    selu,
-    sigmoid,
-    softplus,
-    softsign,
-    swish,
-    tanh,
-    thresholded_relu,
-)
+from .activations import elu, over_one_plus_exp, selu, softplus, softsign, swish, thresholded_relu
 from .convolution import conv
 from .gelu import gelu
 from .linear_algebra import gemm, matmul
@@ -33,40 +20,50 @@ if TYPE_CHECKING:
     from .windows import Ints
 
 
-def _activate(x: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
-    """The op called `name`. `parameters` are its alpha and beta, or Clip's bounds."""
+def _activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
+    """The op called `name`, written over a new array. `parameters` are alpha and beta, or Clip's bounds."""
     match name, *parameters:
-        case ("", *_):
-            return x
         case ("Relu", *_):
-            return relu(x)
-        case ("Tanh", *_):
-            return tanh(x)
-        case ("Sigmoid", *_):
-            return sigmoid(x)
-        case ("HardSwish", *_):
-            return hard_swish(x)
-        case ("Softplus", *_):
-            return softplus(x)
-        case ("Softsign", *_):
-            return softsign(x)
-        case ("LeakyRelu", float(alpha), *_):
-            return leaky_relu(x, alpha=alpha)
-        case ("Elu", float(alpha), *_):
-            return elu(x, alpha=alpha)
-        case ("ThresholdedRelu", float(alpha), *_):
-            return thresholded_relu(x, alpha=alpha)
-        case ("Selu", float(alpha), _, float(gamma)):
-            return selu(x, alpha=alpha, gamma=gamma)
-        case ("HardSigmoid", float(alpha), float(beta), *_):
-            return hard_sigmoid(x, alpha=alpha, beta=beta)
-        case ("ScaledTanh", float(alpha), float(beta), *_):
-            return alpha * np.tanh(beta * x)
-        case ("ParametricSoftplus", float(alpha), float(beta), *_):
-            return alpha * softplus(beta * x)
+            y.clip(0, np.inf, out=y)
         case ("Clip", float(low), float(high)):
-            return x.clip(low, high)
-    raise ValueError(f"the activation {name!r} with parameters {list(parameters)} is not supported")
+            y.clip(low, high, out=y)
+        case ("Tanh", *_):
+            np.tanh(y, out=y)
+        case ("Sigmoid", *_):
+            over_one_plus_exp(1, np.negative(y, out=y))
+        case ("HardSwish", *_):
+            gate = y * (1 / 6)
+            y *= _activate(gate, "HardSigmoid", (1.0, 0.5))
+        case ("HardSigmoid", float(alpha), float(beta), *_):
+            if alpha != 1:
+                y *= alpha
+            y += beta
+            y.clip(0, 1, out=y)
+        case ("LeakyRelu", float(alpha), *_):
+            (np.fmax if alpha <= 1 else np.fmin)(y, y * alpha, out=y)
+        case _ if name:
+            raise ValueError(f"the activation {name!r} with parameters {list(parameters)} is not supported")
+    return y
+
+
+def _activate_gemm(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
+    """onnxruntime gives a Gemm more activations than a Conv."""
+    match name, *parameters:
+        case ("Softplus", *_):
+            return softplus(y)
+        case ("Softsign", *_):
+            return softsign(y)
+        case ("Elu", float(alpha), *_):
+            return elu(y, alpha=alpha)
+        case ("ThresholdedRelu", float(alpha), *_):
+            return thresholded_relu(y, alpha=alpha)
+        case ("Selu", float(alpha), _, float(gamma)):
+            return selu(y, alpha=alpha, gamma=gamma)
+        case ("ScaledTanh", float(alpha), float(beta), *_):
+            return alpha * np.tanh(beta * y)
+        case ("ParametricSoftplus", float(alpha), float(beta), *_):
+            return alpha * softplus(beta * y)
+    return _activate(y, name, parameters)
 
 
 @op("com.microsoft.FusedConv", since=1)
@@ -119,7 +116,7 @@ def fused_gemm(
     transB: int = 0,
 ) -> Tensor:
     y = gemm(widen(a), b, c, alpha=alpha, beta=beta, transA=transA, transB=transB)
-    return narrow(_activate(y, activation, (activation_alpha, activation_beta, activation_gamma)), a)
+    return narrow(_activate_gemm(y, activation, (activation_alpha, activation_beta, activation_gamma)), a)
 
 
 def _oriented(x: Tensor, transpose: int, rows_first: int) -> Tensor:

@@ -16,7 +16,7 @@ def remove_dead_code(node: Node) -> list[Value] | None:
     return None if node.is_used else []
 
 
-@rewrite(level="basic")
+@rewrite(level="basic", on=["Cast", "Dropout", "Identity"])
 def remove_identity(node: Node) -> Value | None:
     """Identity, and the nodes that amount to it: a Cast to the same type and Dropout outside training."""
     match node.op, node.inputs:

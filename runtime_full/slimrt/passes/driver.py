@@ -1,12 +1,15 @@
 """Applies rewrite rules to a model until none matches.
 
 A rule maps a node to what replaces its outputs: a new node, a value, or a sequence of values.
-New nodes may feed each other. The driver does the rest: it walks subgraphs, infers dtypes and
-shapes, refuses a result that lacks an output in use or that this build cannot run, and removes
-what a rewrite leaves unused.
+New nodes may feed each other. A rule with a second parameter is given a dict there, in which to
+remember nodes that came earlier in the same graph. The driver does the rest: it walks subgraphs,
+infers dtypes and shapes, refuses a result that lacks an output in use or that this build cannot
+run, and removes what a rewrite leaves unused.
 """
 
 from __future__ import annotations
+
+from functools import partial
 
 from .. import components, itt, registry
 from ..binding import general_kernel
@@ -21,15 +24,19 @@ if TYPE_CHECKING:
 
     from ..graph import Graph
 
-    Rule: TypeAlias = Callable[[Node], Node | Value | Sequence[Value] | None]
+    Rule: TypeAlias = Callable[..., Node | Value | Sequence[Value] | None]
 
 
 def select_rules(level: str, disabled: Collection[str] = ()) -> dict[str, Rule]:
-    """This build's passes of one level, but for those whose names or ids are `disabled`."""
+    """This build's passes of one level, but for those whose names or ids are `disabled`.
+
+    What a layout pass makes can be fused in turn, so that level takes in the extended one.
+    """
     return {
         name: components.find(name)
-        for name, at in registry.PASSES.items()
-        if at == level and name not in disabled and name.removeprefix("pass/") not in disabled
+        for name, (at, *_) in registry.PASSES.items()
+        if at == level or (at, level) == ("extended", "layout")
+        if name not in disabled and name.removeprefix("pass/") not in disabled
     }
 
 
@@ -51,11 +58,21 @@ def _absorbs_outer_node(node: Node, created: list[Node], neighbours: Container[N
     )
 
 
+def _hoist(node: Node, values: Sequence[Value]) -> list[Node]:
+    """Where a rule answers with the outputs of one of the node's subgraphs, take that subgraph's nodes."""
+    hoisted: list[Node] = []
+    for subgraph in node.subgraphs:
+        if values is subgraph.outputs:
+            hoisted, subgraph.nodes = subgraph.nodes, []
+    return hoisted
+
+
 class Rewriter:
     def __init__(
         self, graph: Graph, opsets: dict[str, int], rules: dict[str, Rule], can_run: Callable[[Node], object]
     ) -> None:
         self._rules = rules
+        self._offers: dict[str, list[str]] = {}
         self._opsets = opsets
         self._can_run = can_run
         self._live = set(graph.walk())
@@ -65,6 +82,10 @@ class Rewriter:
         """Offer each node to the rules, in running order, and say whether anything changed."""
         changed, pending = False, graph.nodes[::-1]
         kept: dict[Node, None] = {}
+        rules = {
+            name: partial(rule, memory={}) if rule.__code__.co_argcount > 1 else rule
+            for name, rule in self._rules.items()
+        }
         while pending:
             node = pending.pop()
             if node not in self._live:
@@ -72,9 +93,8 @@ class Rewriter:
             for subgraph in node.subgraphs:
                 changed |= self.sweep(subgraph)
             if node not in self._inferred:
-                self._inferred.add(node)
-                infer(node)
-            created = self._rewrite(node, kept)
+                self._infer(node)
+            created = self._rewrite(node, rules, kept)
             if created is None:
                 kept[node] = None
             else:
@@ -83,13 +103,21 @@ class Rewriter:
         graph.nodes = [node for node in kept if node in self._live]
         return changed
 
-    def _rewrite(self, node: Node, neighbours: Container[Node]) -> list[Node] | None:
+    def _infer(self, node: Node) -> None:
+        self._inferred.add(node)
+        for output in infer(node):
+            self._inferred.difference_update(output.users)
+
+    def _rewrite(self, node: Node, rules: dict[str, Rule], neighbours: Container[Node]) -> list[Node] | None:
         """Apply the first rule that matches, and return the nodes that it made."""
-        for name, rule in self._rules.items():
+        if node.op not in self._offers:
+            roots = {name: registry.PASSES[name][1:] for name in rules}
+            self._offers[node.op] = [name for name, ops in roots.items() if node.op in ops or not ops]
+        for name in self._offers[node.op]:
             if itt.collector:
                 start = itt.now()
             try:
-                result = rule(node)
+                result = rules[name](node)
             except MALFORMED:
                 continue  # a bad node may sit in a branch that is never taken
             if result is None:
@@ -100,19 +128,22 @@ class Rewriter:
             if any(output.users for output in node.outputs[len(values) :]):
                 continue
             created = self._new_nodes(values, node)
+            for old, value in zip(node.outputs, values):
+                if value.producer in created:  # a build may lack the rule that would infer these again
+                    value.dtype, value.shape = old.dtype, old.shape
             if not _absorbs_outer_node(node, created, neighbours) and all(map(self._accepts, created)):
+                hoisted = _hoist(node, values)
                 self._replace(node, values, created)
                 if itt.collector:
                     itt.count(name, start)
-                return created
+                return hoisted + created
         return None
 
     def _accepts(self, node: Node) -> bool:
         """Whoever runs a node, it keeps a numpy kernel to fall back on."""
         if not general_kernel(node):
             return False
-        infer(node)
-        self._inferred.add(node)
+        self._infer(node)
         return bool(self._can_run(node))
 
     def _new_nodes(self, values: Sequence[Value | None], replaced: Node) -> list[Node]:

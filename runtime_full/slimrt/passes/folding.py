@@ -54,7 +54,7 @@ def _is_view(result: Tensor, sources: list[Tensor]) -> bool:
     return result.flags.c_contiguous and any(np.may_share_memory(result, source) for source in sources)
 
 
-@rewrite(level="basic", creates=["Conv"])
+@rewrite(level="basic", on=["BatchNormalization"], creates=["Conv"])
 def fold_batch_norm_into_conv(node: Node) -> Node | None:
     match node.op, node.inputs, node.attributes:
         case "BatchNormalization", [Value(producer=Node("Conv") as conv), *_], attributes:
@@ -68,10 +68,10 @@ def fold_batch_norm_into_conv(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="basic", creates=["Conv"])
+@rewrite(level="basic", on=["Add", "Mul"], creates=["Conv"])
 def fold_arithmetic_into_conv(node: Node) -> Node | None:
     """Adding or multiplying by one number for each channel."""
-    if node.op not in ("Add", "Mul") or node.attributes:
+    if node.attributes:
         return None
     for pair in node.inputs, node.inputs[::-1]:
         match pair:

@@ -4,29 +4,20 @@ from __future__ import annotations
 
 from ..graph import Node, Value
 from ..markers import rewrite
-
-
-def _reduction(value: Value | None, op: str) -> tuple[Value | None, int] | None:
-    """What `op` reduced to make the value, and along which axis, if that was a single one and it was kept."""
-    node = value.producer if value else None
-    if not node or node.op != op or not node.attributes.get("keepdims", 1):
-        return None
-    given = node.constant(1)
-    axes = given.items() if given else node.attributes.get("axes", ())
-    return (node.inputs[0], axes[0]) if len(axes) == 1 else None
+from .patterns import reduction
 
 
 def _normaliser(total: Value | None, opset: int) -> tuple[Value, Value, Value | None, int] | None:
     """If `total` is the sum of exp(x - max(x)) along an axis: that exp, that difference, x and the axis."""
-    match _reduction(total, "ReduceSum"):
+    match reduction(total, "ReduceSum"):
         case (Value(producer=Node("Exp", [Value(producer=Node("Sub", [x, peak])) as shifted])) as exp, axis):
             # Before opset 13, the fused ops take in every axis from theirs on.
-            if _reduction(peak, "ReduceMax") == (x, axis) and (opset >= 13 or axis == -1):
+            if reduction(peak, "ReduceMax") == (x, axis) and (opset >= 13 or axis == -1):
                 return exp, shifted, x, axis
     return None
 
 
-@rewrite(level="basic", creates=["Softmax"])
+@rewrite(level="basic", on=["Div"], creates=["Softmax"])
 def fuse_softmax(node: Node) -> Node | None:
     match node:
         case Node("Div", [dividend, total]) if found := _normaliser(total, node.opset):
@@ -35,7 +26,7 @@ def fuse_softmax(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="basic", creates=["LogSoftmax"])
+@rewrite(level="basic", on=["Sub"], creates=["LogSoftmax"])
 def fuse_log_softmax(node: Node) -> Node | None:
     match node:
         case Node("Sub", [minuend, Value(producer=Node("Log", [total]))]) if found := _normaliser(

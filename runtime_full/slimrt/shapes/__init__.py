@@ -21,18 +21,32 @@ if TYPE_CHECKING:
 _LONGEST_LIST = 4096
 
 
-def infer(node: Node) -> None:
-    """Fill in the node's outputs from its inputs. A build that lacks the op's rule just knows less."""
+def infer(node: Node) -> list[Value]:
+    """Fill in the node's outputs from its inputs, and return those of which it learnt something.
+
+    A build that lacks the op's rule just knows less.
+    """
+    known = [(output.dtype, output.shape) for output in node.outputs]
     if rule := registry.SHAPE_RULES.get(node.op):
         try:
             components.need(rule)(node)
         except MALFORMED:
             pass  # a bad node may sit in a branch that is never taken; if it is, its kernel will say why
-        for output in node.outputs:
-            # No array has such a shape, and ranks and sizes can double at every node.
-            shape = output.shape or ()
-            if len(shape) > MAX_RANK or not all(map(_is_possible, shape)):
-                output.shape = None
+        for output, (_, shape) in zip(node.outputs, known):
+            output.shape = _completed(output.shape, shape)
+    return [output for output, facts in zip(node.outputs, known) if (output.dtype, output.shape) != facts]
+
+
+def _completed(shape: Shape | None, known: Shape | None) -> Shape | None:
+    """Each blank gets the size known before or a new open one, by which later nodes can tell equal sizes."""
+    # No array has such a shape, and ranks and sizes can double at every node.
+    if shape is None or len(shape) > MAX_RANK or not all(map(_is_possible, shape)):
+        return known
+    if known is None or len(known) != len(shape):
+        known = (None,) * len(shape)
+    return tuple(
+        [(OpenDim(None) if old is None else old) if new is None else new for new, old in zip(shape, known)]
+    )
 
 
 def _is_possible(dim: object) -> bool:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @infers(
     "BatchNormalization", "Ceil", "Clip", "Erf", "Exp", "Floor", "Gelu", "HardSigmoid", "HardSwish",
     "Identity", "LayerNormalization", "LeakyRelu", "Log", "Neg", "Not", "Reciprocal", "Relu", "Sigmoid",
-    "Softmax", "Sqrt", "Tanh",
+    "Softmax", "Sqrt", "Tanh", "com.microsoft.FastGelu", "com.microsoft.Gelu", "com.microsoft.QuickGelu",
 )  # fmt: skip
 def same_shape(node: Node) -> None:
     output = typed(node)
@@ -27,8 +27,8 @@ def same_shape(node: Node) -> None:
     "Log1p", "LogCumSumExp", "LogSoftmax", "LpNormalization", "MeanVarianceNormalization", "Mish", "PRelu",
     "RMSNormalization", "ReverseSequence", "RotaryEmbedding", "Round", "Scatter", "ScatterElements",
     "ScatterND", "Selu", "Shrink", "Sign", "Sin", "Sinh", "Softplus", "Softsign", "Swish", "Tan",
-    "TensorScatter", "ThresholdedRelu", "Trilu", "com.microsoft.BiasGelu", "com.microsoft.FastGelu",
-    "com.microsoft.Gelu", "com.microsoft.QuickGelu", "com.microsoft.SkipLayerNormalization",
+    "TensorScatter", "ThresholdedRelu", "Trilu", "SimplifiedLayerNormalization",
+    "com.microsoft.BiasGelu", "com.microsoft.RotaryEmbedding",
 )  # fmt: skip
 def same_shape_rare(node: Node) -> None:
     """Apart from `same_shape` because a build's registry lists every op of the rules that it keeps."""

@@ -15,10 +15,24 @@ def _matrix_product(left: Shape, right: Shape) -> Shape:
     return broadcast(left[:-2], right[:-2]) + left[-2:-1] + right[1:][-1:]
 
 
-@infers("MatMul", "MatMulInteger")
+@infers("MatMul", "MatMulInteger", "slimrt.Linear")
 def matmul(node: Node) -> None:
-    output = typed(node, 0 if node.op == "MatMul" else "int32")
+    output = typed(node, "int32" if node.op == "MatMulInteger" else 0)
     output.shape = _matrix_product(dims(node), dims(node, 1))
+
+
+@infers("com.microsoft.DynamicQuantizeMatMul", "com.microsoft.MatMulIntegerToFloat")
+def scaled_matmul(node: Node) -> None:
+    output = typed(node, 2)
+    output.shape = _matrix_product(dims(node), dims(node, 1))
+
+
+@infers("slimrt.Attention")
+def attention_core(node: Node) -> None:
+    output, scores = typed(node), _matrix_product(dims(node), dims(node, 1))
+    output.shape = _matrix_product(
+        broadcast(scores, dims(node, 3)) if node.inputs[3:] else scores, dims(node, 2)
+    )
 
 
 @infers("QLinearMatMul")
@@ -27,7 +41,7 @@ def quantized_matmul(node: Node) -> None:
     output.shape = _matrix_product(dims(node), dims(node, 3))
 
 
-@infers("Gemm")
+@infers("Gemm", "com.microsoft.FusedGemm")
 def gemm(node: Node) -> None:
     output, option = typed(node), node.attributes.get
     columns = dims(node, 1)[0 if option("transB") else 1]
@@ -61,9 +75,9 @@ def _convolved(node: Node, weights: Shape) -> None:
     node.output.shape = (dims(node)[0], weights[0], *_window_counts(node, weights[2:]))
 
 
-@infers("Conv", "ConvInteger")
+@infers("Conv", "ConvInteger", "com.microsoft.FusedConv")
 def conv(node: Node) -> None:
-    typed(node, 0 if node.op == "Conv" else "int32")
+    typed(node, "int32" if node.op == "ConvInteger" else 0)
     _convolved(node, dims(node, 1))
 
 

@@ -89,7 +89,7 @@ def model_of(body, inputs=INPUTS, opset=17):
 @pytest.mark.parametrize(("body", "expected"), CASES.values(), ids=CASES)
 def test_passes_leave_the_expected_ops_and_the_same_answer(body, expected):
     model = model_of(body)
-    assert ops_left(model) == expected.split()
+    assert ops_left(model, level=1) == expected.split()
     assert_matches_onnxruntime(model, FEEDS)
 
 

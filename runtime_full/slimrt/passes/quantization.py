@@ -1,0 +1,65 @@
+"""Passes on quantised graphs."""
+
+from __future__ import annotations
+
+from ..graph import Node, Value
+from ..markers import rewrite
+from .patterns import both_ways, is_row, sole_producer
+
+# Each fused product, with the place of its bias among its inputs.
+_BIAS_AT = {"com.microsoft.MatMulIntegerToFloat": 6, "com.microsoft.DynamicQuantizeMatMul": 4}
+
+
+def _is_single(value: Value | None) -> bool:
+    return value is None or value.shape in ((), (1,))
+
+
+@rewrite(level="extended", on=["Mul"], creates=["com.microsoft.MatMulIntegerToFloat"])
+def fuse_integer_matmul(node: Node) -> Node | None:
+    """An integer product, cast to float and multiplied by the product of its operands' scales."""
+    for floats, scale in both_ways(node):
+        match sole_producer(floats), scale.producer:
+            case Node("Cast", [Value() as sums], {"to": 1}), Node("Mul") as scales:
+                match sole_producer(sums):
+                    case Node("MatMulInteger", [a, Value(shape=(_, _)) as b, *zero_points]):
+                        for a_scale, b_scale in both_ways(scales):
+                            per_column = _is_single(b_scale) or is_row(b_scale, b)
+                            if per_column and all(map(_is_single, [a_scale, *zero_points[:1]])):
+                                inputs = [a, b, a_scale, b_scale, *zero_points]
+                                return Node("com.microsoft.MatMulIntegerToFloat", inputs)
+    return None
+
+
+@rewrite(
+    level="extended",
+    on=["com.microsoft.MatMulIntegerToFloat"],
+    creates=["com.microsoft.DynamicQuantizeMatMul"],
+)
+def fuse_dynamic_quantization(node: Node) -> Node | None:
+    """Only where no other product shares the codes, which would then be worked out again."""
+    match node.inputs:
+        case [
+            Value(producer=Node("DynamicQuantizeLinear", [x]) as source) as a,
+            b,
+            a_scale,
+            b_scale,
+            zero,
+            *rest,
+        ]:
+            if source.outputs == [a, a_scale, zero] and len(a.users) == 1:
+                return Node("com.microsoft.DynamicQuantizeMatMul", [x, b, b_scale, *rest])
+    return None
+
+
+@rewrite(
+    level="extended",
+    on=["Add"],
+    creates=["com.microsoft.DynamicQuantizeMatMul", "com.microsoft.MatMulIntegerToFloat"],
+)
+def fuse_integer_matmul_bias(node: Node) -> Node | None:
+    for value, bias in both_ways(node):
+        match sole_producer(value):
+            case Node(op, [_, Value(shape=(_, _)) as b, *_] as inputs) if op in _BIAS_AT and is_row(bias, b):
+                if len(inputs) <= _BIAS_AT[op]:
+                    return Node(op, [*inputs, *[None] * (_BIAS_AT[op] - len(inputs)), bias])
+    return None
