@@ -35,10 +35,8 @@ class Needs(set):
         self.see(domain, name)
         return function
 
-    def enter_model(self, *_):
-        pass
-
-    leave_model = loaded = enter_model
+    def __getattr__(self, other_event):
+        return lambda *_: None
 
 
 def load(session, source, *arguments, **keywords):

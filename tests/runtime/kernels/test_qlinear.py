@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from onnx import helper
 
-from slimrt.kernels.qlinear import QLinearAdd, QLinearReduceMean
-from tests.support.oracle import assert_same
+from slimrt.kernels.qlinear import QLinearAdd
+from tests.support.models import single_op
+from tests.support.oracle import assert_same, run_slimrt
 from tests.support.samples import Samples, assert_nearly_same_codes, contrib
 
 s = Samples()
@@ -52,9 +53,9 @@ def test_codes_match_onnxruntime(model, feed):
 
 def test_reduce_mean():
     """onnxruntime has the schema and no kernel."""
-    mean = QLinearReduceMean(axes=(1,), keepdims=0)
-    y = mean(np.uint8([[10, 20], [30, 90]]), np.float32(1), np.uint8(10), np.float32(0.5), np.uint8(1))
-    assert_same(y, np.uint8([11, 101]))
+    inputs = np.uint8([[10, 20], [30, 90]]), np.float32(1), np.uint8(10), np.float32(0.5), np.uint8(1)
+    mean = single_op("com.microsoft.QLinearReduceMean", inputs, opset=1, axes=[1], keepdims=0)
+    assert_same(run_slimrt(*mean), [np.uint8([11, 101])])
 
 
 def test_a_required_input_after_an_optional_one_is_still_required():
