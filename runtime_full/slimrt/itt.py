@@ -18,15 +18,15 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     class Collector(Protocol):
-        """What receives events. A domain and a name together are a component's id."""
+        """What receives events. A component's id is its domain and its name, joined by a slash."""
 
-        def see(self, domain: str, name: str) -> None:
+        def see(self, component: str) -> None:
             """The component is needed, whether or not it runs."""
 
-        def record(self, domain: str, name: str, nanoseconds: int) -> None:
+        def record(self, component: str, nanoseconds: int) -> None:
             """The component ran once."""
 
-        def probe(self, domain: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def probe(self, component: str, function: Callable[..., Any]) -> Callable[..., Any]:
             """`function`, recording each of its calls."""
 
         def note(self, fact: str) -> None:
@@ -74,22 +74,21 @@ class Domain:
         self.name = name
 
     def task(self, name: str) -> Task:
-        return Task(self.name, name)
+        return Task(f"{self.name}/{name}")
 
     def count(self, name: str, nanoseconds: int = 0) -> None:
         """Add one to a counter."""
         if collector:
-            collector.record(self.name, name, nanoseconds)
+            collector.record(f"{self.name}/{name}", nanoseconds)
 
 
 class Task:
     """Times a `with` block. One that is cancelled leaves no record."""
 
-    __slots__ = ("_domain", "_name", "_start")
+    __slots__ = ("_component", "_start")
 
-    def __init__(self, domain: str, name: str) -> None:
-        self._domain = domain
-        self._name = name
+    def __init__(self, component: str) -> None:
+        self._component = component
         self._start: int | None = None
 
     def __enter__(self) -> Task:
@@ -97,8 +96,8 @@ class Task:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if collector and self._start is not None:
-            collector.record(self._domain, self._name, perf_counter_ns() - self._start)
+        if self._start is not None:
+            count(self._component, self._start)
 
     def cancel(self) -> None:
         self._start = None
@@ -122,24 +121,19 @@ class loading:
             self._collector.leave_model()
 
 
-def _split(component: str) -> tuple[str, str]:
-    domain, _, name = component.partition("/")
-    return domain, name
-
-
 def see(component: str) -> None:
     if collector:
-        collector.see(*_split(component))
+        collector.see(component)
 
 
 def probe(component: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    return collector.probe(*_split(component), function) if collector else function
+    return collector.probe(component, function) if collector else function
 
 
 def count(component: str, since: int) -> None:
     """Count one use of a component, which began at the `now()` given."""
-    domain, name = _split(component)
-    Domain(domain).count(name, now() - since)
+    if collector:
+        collector.record(component, now() - since)
 
 
 now = perf_counter_ns

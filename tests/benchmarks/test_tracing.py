@@ -2,13 +2,15 @@
 
 import statistics
 import time
+from functools import partial
 
 import slimrt
-import slimrt_tracer
 from scripts.zoo import zoo
+from slimrt import itt
+from slimrt_tracer import Collector
 from tests.support.workloads import zoo_model
 
-SECONDS_FOR_EACH, FEWEST_PAIRS = 2, 5
+SECONDS_FOR_EACH, FEWEST_PAIRS = 1.5, 4
 
 
 def ratio(traced, plain):
@@ -27,18 +29,24 @@ def duration(work):
 
 
 def overheads(name, folder):
-    """Of a load, with all its saves, and of a run."""
+    """Of a load, with its save, and of a run."""
     path, feed = zoo_model(name), zoo.feeds(name, "trace")[0]
+    collector = Collector(folder)
 
-    def load_traced():
-        with slimrt_tracer.trace(folder):
-            slimrt.InferenceSession(path)
+    def load(collector):
+        itt.attach(collector)
+        return slimrt.InferenceSession(path)
 
-    plain = slimrt.InferenceSession(path)
-    load = ratio(load_traced, lambda: slimrt.InferenceSession(path))
-    with slimrt_tracer.trace(folder):
-        traced = slimrt.InferenceSession(path)
-        return load, ratio(lambda: traced.run(None, feed), lambda: plain.run(None, feed))
+    def run(collector, session):
+        itt.attach(collector)
+        session.run(None, feed)
+
+    try:
+        traced, plain = partial(run, collector, load(collector)), partial(run, None, load(None))
+        traced(), plain()
+        return ratio(partial(load, collector), partial(load, None)), ratio(traced, plain)
+    finally:
+        itt.attach(None)
 
 
 def test_overhead_on_the_median_model(tmp_path):

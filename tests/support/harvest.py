@@ -26,13 +26,13 @@ class Needs(set):
     def __bool__(self):
         return True
 
-    def see(self, domain, name, *_):
-        self.add(f"{domain}/{name}")
+    def see(self, component, *_):
+        self.add(component)
 
     record = see
 
-    def probe(self, domain, name, function):
-        self.see(domain, name)
+    def probe(self, component, function):
+        self.add(component)
         return function
 
     def __getattr__(self, other_event):

@@ -3,15 +3,13 @@
 import json
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
-from importlib import metadata
 
 import pytest
 
-from tests.support.environments import make_environment
+from tests.support.environments import find_python, make_environment
 from tests.support.programs import ERF, RELU, SLIMRT, run_slimrt, traces, write_program
 
 ANSWER = "[0.0, 2.0]\n"
@@ -132,7 +130,7 @@ def test_children_of_every_kind_are_followed(trace, tmp_path):
     """)
     assert done.returncode == 0, done.stderr
     counts = sorted(rows[RELU]["count"] for rows in traces(tmp_path / "out"))
-    assert counts[1:] == ["3"] * 4 and len(counts) == 5  # a pool kills its workers, so their counts lag
+    assert counts == ["1", "3", "3", "3", "3"]
 
 
 @pytest.mark.parametrize(
@@ -192,14 +190,9 @@ def test_misuse_is_one_message(model, tmp_path, arguments, message):
 
 
 @pytest.mark.slow
-def test_program_keeps_its_own_numpy(trace, tmp_path):
-    oldest = next(filter(_starts, ["python3.10", "python3.11"]), sys.executable)
-    python = make_environment(tmp_path / "venv", "numpy<2", python=oldest)
+def test_program_keeps_its_own_python_and_numpy(trace, tmp_path):
+    python = make_environment(tmp_path / "venv", "numpy==1.24.*", python=find_python("3.10"))
     done = trace("import json; print(json.dumps([np.__version__, infer()]))", interpreter=python)
     version, answer = json.loads(done.stdout)
-    assert version != metadata.version("numpy") and answer == [0, 2]
+    assert version.startswith("1.24.") and answer == [0, 2]
     assert len(traces(tmp_path / "out")) == 1
-
-
-def _starts(command):
-    return shutil.which(command) and subprocess.run([command, "-V"], capture_output=True).returncode == 0

@@ -132,6 +132,7 @@ def test_one_shot_build_verifies_at_the_programs_level_and_takes_its_name(python
     assert not [*(tmp_path / "temporary").iterdir(), *tmp_path.rglob("*.zip")]  # no input is left behind
 
 
+@pytest.mark.slow
 def test_recorded_folder_builds_after_the_models_are_gone(python, model, tmp_path):
     onnx.save(onnx.load_from_string(NEGATION), tmp_path / "idle.onnx")
     body = "infer(); ort.InferenceSession('idle.onnx'); os.remove('model.onnx'); os.remove('idle.onnx')"

@@ -46,6 +46,7 @@ class _Load:
         self.source = source
         self.key = model_key(source)
         self.data_files: set[str] = set()
+        self.components: dict[str, _Pending] = {}
 
 
 class _ThreadState(threading.local):
@@ -68,28 +69,27 @@ class Collector:
         self._closed = False
         self._start_file()
 
-    def see(self, domain: str, name: str) -> None:
-        self._see(f"{domain}/{name}")
+    def see(self, component: str) -> None:
+        self._see(component)
 
-    def record(self, domain: str, name: str, nanoseconds: int) -> None:
-        self._see(f"{domain}/{name}").times.append(nanoseconds)
+    def record(self, component: str, nanoseconds: int) -> None:
+        self._see(component).times.append(nanoseconds)
         self._save_if_due()
 
-    def probe(self, domain: str, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        pending = self._see(f"{domain}/{name}")
-        times, has_run = pending.times, False
+    def probe(self, component: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        pending = self._see(component)
+        times, due = pending.times, 0
 
         def probed(*inputs: Any, **keywords: Any) -> Any:
-            nonlocal has_run
+            nonlocal due
             start = perf_counter_ns()
             result = function(*inputs, **keywords) if keywords else function(*inputs)
             end = perf_counter_ns()
             times.append(end - start)
-            if not has_run:  # a node's dtypes never change
-                has_run = True
+            if end > due:  # on the first call, then once between saves
                 pending.dtypes.update([it.dtype for it in (*inputs, result) if hasattr(it, "dtype")])
-            if end > self._next_save:
                 self._save_if_due()
+                due = self._next_save
             return result
 
         return probed
@@ -118,12 +118,15 @@ class Collector:
     def leave_model(self) -> None:
         self._thread.load = None
         self.save()
+        self._awaits_run = True
 
     def ran(self, program: object, feed: Mapping[str, Any]) -> None:
         if self._recorder and (recording := self._recordings.get(program)):
             with self._writing():
                 recording.add_feed(feed)
-        if self._lines:  # a line that is lost with a killed process would be cut from the build
+        # A killed process should still show what ran, and a line that is lost would be cut from the build.
+        if self._awaits_run or self._lines:
+            self._awaits_run = False
             self.save()
 
     def save(self) -> None:
@@ -157,11 +160,14 @@ class Collector:
         # Process ids repeat across containers and across runs.
         self.path = os.path.join(self._directory, f"trace-{os.getpid()}-{os.urandom(4).hex()}.csv")
         self._lock = threading.RLock()
-        self._next_save = 0
+        self._next_save = perf_counter_ns() + _SAVE_INTERVAL_NS
+        self._awaits_run = True
         self._has_finalizer = False
 
     def _see(self, component: str) -> _Pending:
         load = self._thread.load
+        if load and component in load.components:
+            return load.components[component]
         with self._lock:
             if component not in self._pending:
                 self.trace.components[component] = Usage()
@@ -170,6 +176,7 @@ class Collector:
                     self.save()
             if load:
                 self.trace.components[component].models.add(load.key)
+                load.components[component] = self._pending[component]
             return self._pending[component]
 
     def _save_if_due(self) -> None:
