@@ -137,7 +137,7 @@ class NumpyArrays:
             except (ValueError, TypeError, OverflowError) as error:
                 raise RuntimeError(f"input {port.name!r} is not a list of {dtype_name}: {error}") from None
         elif not isinstance(feed, np.ndarray | np.generic):
-            raise (Fail if feed is None else RuntimeError)(  # as onnxruntime does
+            raise (Fail if feed is None else RuntimeError)(  # the classes are onnxruntime's
                 f"input {port.name!r} must be an array or a list, not {type(feed).__name__}"
             )
         array: Tensor = np.asarray(feed)

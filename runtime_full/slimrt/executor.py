@@ -9,7 +9,7 @@ from __future__ import annotations
 from operator import itemgetter
 
 from .binding import bind
-from .errors import MALFORMED, Fail, InvalidArgument, InvalidGraph, LeftOut, RuntimeException
+from .errors import MALFORMED, EPFail, Fail, InvalidArgument, InvalidGraph, LeftOut, RuntimeException
 from .graph import Graph
 
 TYPE_CHECKING = False
@@ -138,7 +138,7 @@ class Block:
                         raise ValueError(f"it has {len(writes)} outputs, but computes only {len(result)}")
                     for slot, value in zip(writes, result):
                         frame[slot] = settle(value)
-            except (Fail, InvalidArgument, RuntimeException, LeftOut):
+            except (EPFail, Fail, InvalidArgument, RuntimeException, LeftOut):
                 raise
             except Exception as error:
                 raise _run_error(error, label) from error

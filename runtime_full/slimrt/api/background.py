@@ -21,7 +21,7 @@ def run_in_background(run: Callable[[], list[Any]], callback: Callback, user_dat
         try:
             outputs, failure = run(), ""
         except Exception as error:
-            outputs, failure = [], str(error) or repr(error)
+            outputs, failure = [], repr(error)
         callback(outputs, user_data, failure)
 
     Thread(target=work).start()

@@ -54,7 +54,7 @@ class IOBinding:
         if buffer_ptr is None:
             self._buffers[name] = None
         elif element_type is None or shape is None:
-            raise ValueError("buffer_ptr needs an element_type and a shape")
+            raise ValueError("buffer_ptr needs element_type and shape")
         else:
             self._buffers[name] = memory(device_type).allocate(shape, element_type, buffer_ptr)
 
@@ -79,14 +79,14 @@ class IOBinding:
 @component("api/io_binding")
 def run_bound(session: InferenceSession, binding: IOBinding, options: RunOptions | None) -> None:
     if binding._session is not session:
-        raise ValueError("the IOBinding belongs to another session")
+        raise ValueError("the IOBinding is of another session")
     buffers = binding._buffers
     if not buffers:
         raise RuntimeError("the IOBinding has no output")
     try:
         results = session.run(list(buffers), binding._feed, options)
     except (Fail, InvalidArgument, ValueError) as error:
-        raise RuntimeError(f"Error in execution: {error}") from error  # onnxruntime has one class here
+        raise RuntimeError(error) from error  # onnxruntime has one class here
     for index, (name, buffer) in enumerate(buffers.items()):
         if buffer is not None:
             if buffer.shape != results[index].shape:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     P = ParamSpec("P")
     T = TypeVar("T")
 
-MAX_EVENTS = 1_000_000  # so that a server that never ends its profile does not fill its memory
+MAX_EVENTS = 10**6  # so that a server that never ends its profile does not fill its memory
 
 
 @component("api/profiling")

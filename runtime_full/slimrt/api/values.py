@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def memory(device_type: str = "cpu") -> type[Memory]:
     """What makes tensors on a device."""
     if device_type.lower() != "cpu":
-        raise RuntimeError(f"slimrt has no device {device_type!r}, only 'cpu'")
+        raise RuntimeError(f"slimrt does not support the device {device_type!r}")
     found: type[Memory] = components.need("api/memory")
     return found
 
@@ -51,10 +51,6 @@ class OrtValue:
         return cls(memory(device_type).share(array))
 
     @classmethod
-    def ortvalue_from_numpy_with_onnx_type(cls, array: Any, /, onnx_element_type: int) -> OrtValue:
-        return cls(memory().share(array, onnx_element_type))
-
-    @classmethod
     def ortvalue_from_shape_and_type(
         cls,
         shape: Sequence[int],
@@ -64,10 +60,6 @@ class OrtValue:
         vendor_id: int = -1,
     ) -> OrtValue:
         return cls(memory(device_type).allocate(shape, element_type))
-
-    @classmethod
-    def from_dlpack(cls, data: Any, /) -> OrtValue:
-        return cls(memory().from_dlpack(data))
 
     def numpy(self) -> Any:
         return self._value
@@ -109,9 +101,3 @@ class OrtValue:
 
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
         return self._value.__array__(*args, **kwargs)
-
-    def __dlpack__(self, **kwargs: Any) -> Any:
-        return self._value.__dlpack__(**kwargs)
-
-    def __dlpack_device__(self) -> Any:
-        return self._value.__dlpack_device__()

@@ -34,7 +34,7 @@ def choose_providers(
     except ValueError as error:
         if not fallback:
             raise
-        _warn(f"{error}; falling back to {CPU}")
+        _warn(f"{error}; using {CPU}")
         pairs = []
     for name, settings in pairs:
         own = settings.get("provider")

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import weakref
 
 import numpy as np
 import onnx
@@ -11,6 +12,7 @@ import slimrt
 from slimrt.executor import Program
 from slimrt.loading import load_model
 from tests.support.models import parse
+from tests.support.providers import Accelerator
 
 CPU = "CPUExecutionProvider"
 
@@ -143,6 +145,23 @@ def test_unusable_providers_only_warn(load, providers):
 def test_malformed_providers_are_an_error_without_fallback(load, arguments):
     with pytest.raises(ValueError, match="provider"):
         load(None, *arguments, enable_fallback=0)
+
+
+def test_fallback_switches_reach_a_provider_that_fails(model, x):
+    provider = Accelerator("Neg")
+    provider.run = lambda *_: 1 / 0
+    session = slimrt.InferenceSession(model.SerializeToString(), providers=[provider])
+    session.disable_fallback()
+    with pytest.raises(slimrt.errors.EPFail):
+        session.run(None, {"x": x})
+    session.enable_fallback()
+    with pytest.warns(RuntimeWarning):
+        assert session.run(["z"], {"x": x})[0].tolist() == (-x).tolist()
+
+
+def test_session_goes_without_a_garbage_collection(load):
+    reference = weakref.ref(load())
+    assert reference() is None
 
 
 def test_profile(runtime, load, x, tmp_path):

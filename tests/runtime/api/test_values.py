@@ -26,8 +26,6 @@ def test_other_ways_to_make_a_value(runtime, x):
     make = runtime.OrtValue
     assert make.ortvalue_from_numpy(x.T).numpy().tolist() == x.T.tolist()
     assert make.ortvalue_from_numpy(np.array(1.0)).shape() == []
-    assert make.ortvalue_from_numpy_with_onnx_type(x.view(np.uint32), 1).numpy().tolist() == x.tolist()
-    assert np.from_dlpack(make.from_dlpack(x)).tolist() == x.tolist()
     for element_type in (np.int64, 7):
         value = make.ortvalue_from_shape_and_type([3, 1], element_type)
         assert (value.shape(), value.data_type()) == ([3, 1], "tensor(int64)")
