@@ -16,6 +16,8 @@ from slimrt_tracer.blocks import source_digest, spell_lines
 MODULE = "kernels.sample"
 # Code that is shorter than the `raise` that would replace it stays.
 LONG = repr("long " * 20)
+# These answer whether a model can run, hand the error to a callback, or fall back to numpy's kernels.
+MAY_CATCH = ("backend", "api.background", "providers.")
 
 
 @pytest.fixture
@@ -112,19 +114,25 @@ def test_block_that_is_kept_by_hand_is_whole_with_what_it_calls(cut):
 
 
 def test_runtime_compiles_even_if_nothing_ran():
-    for module, source in cut_modules(Lines(), ()).items():
-        assert compile(source, module, "exec")
+    imported = {(it, source_digest(runtime_modules()[it])): frozenset({1}) for it in cuttable_modules()}
+    sources = cut_modules(Lines(imported), ())
+    assert len(sources) == len(imported)
+    for module, source in sources.items():
+        compile(source, module, "exec")
 
 
-@pytest.mark.parametrize("module", [*cuttable_modules(), "executor"])
-def test_no_handler_turns_a_cut_branch_into_a_result(module):
+def test_no_handler_turns_a_cut_branch_into_a_result():
     catching = {kind.__name__ for kind in type(cut_branch("a/b", 1)).__mro__}
-    for statement in ast.walk(ast.parse(runtime_modules()[module])):
-        for handler in getattr(statement, "handlers", ()):
-            caught = ast.walk(handler.type or ast.Name("BaseException"))
-            if catching & {getattr(it, "id", getattr(it, "attr", "")) for it in caught}:
-                assert ast.unparse(handler.body[-1]) == "raise", f"line {handler.lineno}"
-                break
+    swallowing = set()
+    for module, source in runtime_modules().items():
+        for statement in ast.walk(ast.parse(source)) if "except" in source else ():
+            for handler in getattr(statement, "handlers", ()):
+                caught = ast.walk(handler.type or ast.Name("BaseException"))
+                if catching & {getattr(it, "id", getattr(it, "attr", "")) for it in caught}:
+                    if ast.unparse(handler.body[-1]) != "raise":
+                        swallowing.add(module)
+                    break
+    assert not [module for module in swallowing if not module.startswith(MAY_CATCH)]
 
 
 def test_lines_survive_being_spelled():

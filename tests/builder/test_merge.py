@@ -8,6 +8,7 @@ from slimrt_builder import catalogue
 from slimrt_builder.errors import BuildError
 from slimrt_builder.merge import merge_traces
 from slimrt_tracer.trace_file import Trace, Usage
+from tests.support.wheels import slimrt
 
 RELU, ERF = "kernel/ai.onnx/Relu/6", "kernel/ai.onnx/Erf/9"
 
@@ -18,8 +19,7 @@ def trace_text(components, model=("m1", "a/model.onnx")):
     for component, times in components.items():
         usage = trace.components[component] = Usage()
         usage.models.add(model[0])
-        for time in times:
-            usage.add(time)
+        usage.add(times)
     return trace.to_csv()
 
 
@@ -119,3 +119,21 @@ def test_trace_cut_anywhere_is_refused(merge):
 def test_renamed_id_is_resolved(merge, monkeypatch):
     monkeypatch.setitem(catalogue.ALIASES, "kernel/ai.onnx/ErrorFunction/9", ERF)
     assert merge(SAMPLE.replace("Erf/9", "ErrorFunction/9")) == SAMPLE
+
+
+def test_lines_are_united_but_only_where_every_trace_has_them(merge):
+    first, second = (
+        SAMPLE.replace("trace,end", f"trace,lines/a/h1/{it},,,,,,,\ntrace,end") for it in ("1-2", "3 9")
+    )
+    assert "trace,lines/a/h1/1-3 9," in merge(first, second)
+    assert "lines/" not in merge(first, SAMPLE, second)
+
+
+def test_machines_merge_their_own_traces_and_then_each_others(merge, tmp_path):
+    traces = {"a/1": trace_text({RELU: [5]}), "a/2": trace_text({RELU: [7]}), "b/1": trace_text({ERF: []})}
+    for name, text in traces.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.csv").write_text(text)
+    for source, target in ("a", "fleet/a.csv"), ("b", "fleet/b.csv"), ("fleet", "all.csv"):
+        assert slimrt("merge", tmp_path / source, "-o", tmp_path / target).status == 0
+    assert (tmp_path / "all.csv").read_text() == merge(*traces.values())

@@ -100,7 +100,7 @@ class _Cleaner(ast.NodeTransformer):
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
         if node.annotation is _FIELD:
             return self.generic_visit(node)
-        return node.value and ast.Assign([node.target], self.visit(node.value))
+        return node.value and ast.Assign([node.target], self.visit(node.value), lineno=node.lineno)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         is_typing_cast = _is_named(node.func, "cast") and node.args and isinstance(node.args[0], ast.Constant)

@@ -25,7 +25,9 @@ _ENVIRONMENT = re.compile(
 def cut_modules(lines: Lines, whole: Collection[str]) -> dict[str, str]:
     """New source for the modules that can be cut. The blocks in `whole` are spared, with what they call."""
     modules, pending = cuttable_modules(), list(whole)
-    for module in modules:
+    # A module that no trace imported is in a build only if it was asked for by hand.
+    traced = [module for module in modules if lines.of(module)]
+    for module in traced:
         for definition in _definitions(module).values():
             survey = _Survey(lines.of(module))
             survey.visit(definition)
@@ -37,7 +39,7 @@ def cut_modules(lines: Lines, whole: Collection[str]) -> dict[str, str]:
             _, module, name = block.split("/")
             if module in modules and name in _definitions(module):
                 pending += _mentioned_blocks(module, [_definitions(module)[name]])
-    return {module: _cut_module(module, lines.of(module), spared) for module in modules}
+    return {module: _cut_module(module, lines.of(module), spared) for module in traced}
 
 
 def _cut_module(module: str, ran: frozenset[int], spared: Collection[str]) -> str:
@@ -144,7 +146,9 @@ def _asks_about_environment(statement: ast.stmt) -> bool:
 
 def _mentioned_blocks(module: str, nodes: Iterable[ast.AST]) -> Iterator[str]:
     for node in (it for root in nodes for it in ast.walk(root)):
-        if isinstance(node, ast.Name) and (symbol := _symbols(module, runtime_modules()[module]).get(node.id)):
+        if isinstance(node, ast.Name) and (
+            symbol := _symbols(module, runtime_modules()[module]).get(node.id)
+        ):
             home, _, name = symbol.partition(":")
             yield from (block_id(home, it) for it in ([name] if name else _definitions(home)))
 

@@ -4,6 +4,8 @@ import ast
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
+from ..source import runtime_modules
+from .caching import remembered
 from .cleaning import clean
 from .scopes import MARK, SymbolMarker, bound_names, imported_symbols
 from .unparsing import unparse
@@ -35,6 +37,11 @@ class Module:
 
 @cache
 def split_module(name: str, source: str) -> Module:
+    is_unchanged = source == runtime_modules().get(name)
+    return remembered(name, lambda: _split(name, source)) if is_unchanged else _split(name, source)
+
+
+def _split(name: str, source: str) -> Module:
     module, statements = Module(), []
     for statement in clean(source).body:
         match statement:

@@ -12,6 +12,8 @@ from .cleaning import fill_empty_blocks
 MARK = re.compile(r"⟦(.*?)⟧")
 
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+# Nested scopes, and the commonest nodes, which have nothing below them.
+_CLOSED = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.Name, ast.Constant)
 
 
 def module_named(path: str) -> str | None:
@@ -33,12 +35,13 @@ def imported_symbols(importer: str, statement: ast.ImportFrom) -> dict[str, str]
 
 def within_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """These nodes and those below them, short of what nested scopes hold."""
-    for node in nodes:
-        yield node
+    pending = list(nodes)[::-1]
+    while pending:
+        yield (node := pending.pop())
         if isinstance(node, ast.comprehension):  # its target is its own, but := binds outside it
-            yield from within_scope([node.iter, *node.ifs])
-        elif not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
-            yield from within_scope(ast.iter_child_nodes(node))
+            pending += reversed([node.iter, *node.ifs])
+        elif not isinstance(node, _CLOSED):
+            pending += reversed([*ast.iter_child_nodes(node)])
 
 
 def bound_names(nodes: Iterable[ast.AST]) -> list[str]:

@@ -5,7 +5,7 @@ import ast
 
 def unparse(tree: ast.AST) -> str:
     """The tree is changed on the way."""
-    return ast.unparse(ast.fix_missing_locations(_OlderSyntax().visit(tree)))
+    return ast.unparse(_OlderSyntax().visit(tree))
 
 
 class _OlderSyntax(ast.NodeTransformer):
