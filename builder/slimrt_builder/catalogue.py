@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -57,8 +57,11 @@ class Pass(Component):
     level: str
     on: tuple[str, ...]
     creates: tuple[str, ...]
-    # The other ops that its `Node("Op", …)` patterns name: a hint, for sources that say only which ops exist.
+    # The ops that its `Node("Op", …)` patterns name: a hint, for sources that say only which ops exist.
     matches: tuple[str, ...]
+
+    def applies_to(self, ops: Set[str]) -> bool:
+        return not self.on or not ops.isdisjoint(self.on)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,9 +81,9 @@ def resolve_id(component: str, origin: object, advice: str = _STORED_ID_ADVICE) 
     """Today's id for one that `origin` names. An unknown id is refused, never dropped."""
     resolved = ALIASES.get(component, component)
     if resolved not in full_catalogue():
-        similar = "".join(
-            f" Did you mean {it}?" for it in get_close_matches(component, full_catalogue(), 1, 0.8)
-        )
+        siblings = [it for it in full_catalogue() if it.rpartition("/")[0] == component.rpartition("/")[0]]
+        close = get_close_matches(component, siblings or full_catalogue(), 1, 0.8)
+        similar = "".join(f" Did you mean {it}?" for it in close)
         raise BuildError(
             f"{origin} names {component!r}, which is no component of slimrt {runtime_version()}."
             f"{similar}{advice}"
@@ -137,7 +140,7 @@ def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: as
             return Kernel(name, module, definition, requires, domain=domain, op=op, first=first, last=last)
         case "rewrite":
             creates = tuple(options.get("creates", ()))
-            matches = tuple(sorted(_matched_ops(statement) - {*creates}))
+            matches = tuple(sorted(_matched_ops(statement)))
             name, level, on = f"pass/{definition}", options["level"], tuple(options.get("on", ()))
             return Pass(name, module, definition, level=level, on=on, creates=creates, matches=matches)
         case "infers":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .catalogue import Kernel, Pass, full_catalogue
 from .errors import BuildError
-from .selection import companions
+from .selection import companions, ops_of
 from .trace_reader import read_text
 
 _MAX_CONFIG_BYTES = 16 * 2**20
@@ -52,7 +52,7 @@ def read_config(path: Path) -> frozenset[str]:
     if unsupported := sorted(it for it in operators if not _kernel(it)):
         listed = ", ".join(f"{it.domain}.{it.op} (opset {it.opset})" for it in unsupported)
         raise BuildError(f"{path} names ops that slimrt does not support: {listed}")
-    kernels = {kernel for it in (*operators, *_created_by_passes(operators)) if (kernel := _kernel(it))}
+    kernels = set(filter(None, map(_kernel, _with_what_passes_create(operators))))
     return frozenset([*_BASE, *kernels, *companions(kernels), *["dtype/ml_dtypes"] * has_narrow_types])
 
 
@@ -104,18 +104,19 @@ def _op_names(text: str) -> Iterator[str]:
         raise ValueError(text)
 
 
-def _created_by_passes(operators: set[Operator]) -> Iterator[Operator]:
-    """What each pass that finds all its ops here would create, at each opset that it might create it in."""
+def _with_what_passes_create(operators: set[Operator]) -> set[Operator]:
+    """Add the results of each pass that finds its ops here, at each opset, until no more can follow."""
     opsets = defaultdict(set)
     for it in operators:
         opsets[it.domain].add(it.opset)
-    ops = {it.op if it.domain == "ai.onnx" else f"{it.domain}.{it.op}" for it in operators}
-    for component in full_catalogue().values():
-        if isinstance(component, Pass) and ops & {*component.on} and ops.issuperset(component.matches):
-            for created in component.creates:
-                domain, _, op = created.rpartition(".")
+    ops = ops_of(filter(None, map(_kernel, operators)))
+    created: set[Operator] = set()
+    for rule in full_catalogue().values():
+        if isinstance(rule, Pass) and rule.applies_to(ops) and ops.issuperset(rule.matches):
+            for domain, _, op in (name.rpartition(".") for name in rule.creates):
                 domain = domain or "ai.onnx"
-                yield from (Operator(domain, opset, op) for opset in opsets.get(domain, [1]))
+                created.update(Operator(domain, opset, op) for opset in opsets.get(domain, [1]))
+    return operators if created <= operators else _with_what_passes_create(operators | created)
 
 
 def _kernel(operator: Operator) -> str | None:

@@ -28,7 +28,8 @@ def companions(kernels: Collection[str]) -> set[str]:
                 found.add(component.id)
             case ShapeRule(ops=served) if ops.intersection(served):
                 found.add(component.id)
-            case Pass(creates=creates) if ops.issuperset(creates):
+            # Several ops may be alternatives, and the runtime refuses any one result that it cannot run.
+            case Pass(creates=creates) if component.applies_to(ops) and (not creates or ops & {*creates}):
                 found.add(component.id)
     return found
 

@@ -10,7 +10,7 @@ from tests.support.models import parse
 from tests.support.wheels import build, slimrt
 
 MODELS = {
-    "gelu": ("y = Gelu(x)", 20),
+    "flat": ("y = LogSoftmax<axis = 0>(x)", 11),
     "softmax": ("e = Relu(x)\n y = Softmax(e)", 13),
     "other": ("e = Erf(x)\n r = Relu(e)\n y = Tanh(r)", 13),
     "odd": ("e = Erf(x)\n f = Frobnicate(e)\n y = Twiddle(f)", 13),
@@ -26,7 +26,7 @@ def folder(tmp_path_factory):
         onnx.save(parse(f"g (float[2] x) => (float[2] y) {{ {body} }}", opset), folder / f"{name}.onnx")
     np.savez(folder / "doubles.npz", x=np.zeros(2))
     (folder / "junk.whl").write_text("junk")
-    models = folder / "gelu.onnx", folder / "softmax.onnx"
+    models = folder / "flat.onnx", folder / "softmax.onnx"
     build(folder / "generated", *models, "--keep", "kernel/ai.onnx/Abs/6", "--target", "any")
     return folder
 
@@ -61,8 +61,8 @@ def test_check_lists_all_that_is_wrong(line, unsupported, missing, error):
 
 
 def test_check_says_how_to_rebuild():
-    result = slimrt("check", "gelu.onnx", "other.onnx", "--wheel", "generated")
-    assert result.status == 1 and "gelu.onnx runs on" in result.out and ERF in result.out
+    result = slimrt("check", "flat.onnx", "other.onnx", "--wheel", "generated")
+    assert result.status == 1 and "flat.onnx runs on" in result.out and ERF in result.out
     assert result.out.endswith("Rebuild: slimrt build generated/slimrt.lock other.onnx\n")
 
 
@@ -76,8 +76,8 @@ def test_why_names_the_workloads(line):
 
 
 def test_why_names_the_caller_of_code_whose_component_is_left_out():
-    (answer,) = ask("why Erf")[1]["components"]
-    assert not answer["kept"] and answer["callers"] == ["kernel/ai.onnx/Gelu/20"]
+    (answer,) = ask("why kernel/ai.onnx/LogSoftmax/13")[1]["components"]
+    assert not answer["kept"] and answer["callers"] == ["kernel/ai.onnx/LogSoftmax/1"]
 
 
 def test_why_in_words():
@@ -110,11 +110,11 @@ def test_diff_names_changed_settings_and_the_models_behind_components(folder):
     [
         ("check absent.onnx", "absent.onnx: No such file"),
         ("check generated/trace.csv", "is not an ONNX model"),
-        ("check gelu.onnx --wheel junk.whl", "junk.whl is not a wheel that slimrt built"),
-        ("check gelu.onnx --wheel .", "holds 0 wheels"),
+        ("check flat.onnx --wheel junk.whl", "junk.whl is not a wheel that slimrt built"),
+        ("check flat.onnx --wheel .", "holds 0 wheels"),
         ("why kernel/ai.onnx/Relu/7", f"Did you mean {RELU}"),
         ("diff generated absent.whl", "absent.whl: No such file"),
-        ("merge gelu.onnx", "gelu.onnx is not a trace"),
+        ("merge flat.onnx", "flat.onnx is not a trace"),
     ],
 )
 def test_bad_input_gets_one_message(line, message):

@@ -47,7 +47,9 @@ def _cut_module(module: str, ran: frozenset[int], spared: Collection[str]) -> st
     text = runtime_modules()[module].split("\n")
     was_cut = False
     for name, definition in _definitions(module).items():
-        if block_id(module, name) in spared:
+        # A format's entry point only tells a path from bytes, which a trace of one should not decide.
+        is_entry = any(ast.unparse(it).startswith("component(") for it in definition.decorator_list)
+        if is_entry or block_id(module, name) in spared:
             continue
         survey = _Survey(ran)
         survey.visit(definition)
