@@ -67,6 +67,10 @@ def test_each_component_works_alone(tmp_path, monkeypatch):
             except Exception as error:
                 error.add_note(f"with {component.id} alone")
                 raise
-    assert [
-        it.id for it in full_catalogue().values() if it.kind in RUN_BY_MODELS and it.id not in cases
-    ] == []
+    # One definition may serve several ops.
+    definitions = {name: (it.module, it.definition) for name, it in full_catalogue().items()}
+    exercised = {definitions[name] for name in cases}
+    idle = [
+        name for name, it in definitions.items() if name.startswith(RUN_BY_MODELS) and it not in exercised
+    ]
+    assert not idle, f"no test runs a model that uses {idle}"
