@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import build, check, config, demo, diff, merge, trace, why
+from .commands import build, check, config, convert, demo, diff, merge, trace, why
 from .errors import BuildError
 from .source import runtime_version
 
@@ -18,6 +18,7 @@ _COMMANDS = {
     "diff": diff,
     "merge": merge,
     "config": config,
+    "convert": convert,
 }
 _RUN_PROGRAMS = ("trace", "build")
 _INTERRUPTED = 130

@@ -9,11 +9,9 @@ from typing import Any
 
 from slimrt_tracer.environment import TRACE_BLOCKS, TRACE_INTO
 
-from .processes import run_python
+from .processes import ONE_THREAD, run_python
 
 _WORKER = Path(__file__).with_name("worker.py")
-# Bits change with the number of threads, so every runtime gets one.
-_ENVIRONMENT = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ def replay(
     }
     (folder / "job").write_bytes(pickle.dumps(job))
     flags = ["-I", "-S", "-B"] if only_path else ["-P"]
-    environment = _ENVIRONMENT | ({TRACE_INTO: str(trace_into)} if trace_into else {})
+    environment = ONE_THREAD | ({TRACE_INTO: str(trace_into)} if trace_into else {})
     environment |= {TRACE_BLOCKS: "1"} if blocks else {}
     purpose = "load the wheel" if only_path else f"run the models on {package}"
     run_python(purpose, [*flags, *launcher, _WORKER, "job", "result"], folder, environment)

@@ -10,6 +10,8 @@ def select(needed: Iterable[str], granularity: str = "kernel") -> frozenset[str]
     catalogue = full_catalogue()
     selected = set(needed)
     selected |= {it.general for it in map(catalogue.get, selected) if isinstance(it, Variant)}
+    if "format/onnx" in selected:  # older traces and lock files do not name what applies the passes
+        selected.add("optimiser/graph")
     if granularity != "block":
         selected |= {component.id for component in catalogue.values() if component.kind == "api"}
     if granularity == "op":

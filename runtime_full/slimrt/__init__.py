@@ -4,6 +4,7 @@ from .api.absent import LoraAdapter
 from .api.io_binding import IOBinding
 from .api.values import OrtDevice, OrtValue
 from .capi import _pybind_state, onnxruntime_inference_collection  # noqa: F401 (reached as attributes)
+from .embedded import get_embedded_models
 from .environment import (
     disable_telemetry_events,
     enable_telemetry_events,
@@ -42,6 +43,7 @@ __all__ = [
     "get_available_providers",
     "get_build_info",
     "get_device",
+    "get_embedded_models",
     "get_version_string",
     "preload_dlls",
     "set_default_logger_severity",

@@ -44,4 +44,4 @@ def bit_width(dtype: str) -> int:
 
 
 def from_onnx_name(name: str) -> str:
-    return next(dtype for dtype in DTYPES if onnx_name(dtype) == name)
+    return DTYPES[[*map(onnx_name, DTYPES)].index(name)]

@@ -173,6 +173,12 @@ class Port:
         self.shape = shape
         self.denotations: Sequence[str] = ()  # what each axis stands for, such as "DATA_BATCH"
 
+    def declare(self, value: Value) -> None:
+        """Take the port's word for a value, as is safe where feeds are checked against it."""
+        value.dtype = self.dtype
+        if self.shape is not None:
+            value.shape = tuple(dim if isinstance(dim, int) else OpenDim(dim) for dim in self.shape)
+
     def admits(self, shape: Sequence[int]) -> bool:
         return self.shape is None or (
             len(shape) == len(self.shape)
@@ -221,13 +227,22 @@ class Graph:
 
 
 class Model:
-    """A graph with what its file says about it. `defaults` are for the inputs that need no feed."""
+    """A graph with what its file says about it. `defaults` are for the inputs that need no feed.
 
-    __slots__ = ("defaults", "graph", "metadata", "opsets")
+    One that `is_converted` went through the passes before its file was written.
+    """
+
+    __slots__ = ("defaults", "graph", "is_converted", "metadata", "opsets")
 
     def __init__(
-        self, graph: Graph, opsets: dict[str, int], defaults: dict[str, Constant], metadata: dict[str, Any]
+        self,
+        graph: Graph,
+        opsets: dict[str, int],
+        defaults: dict[str, Constant],
+        metadata: dict[str, Any],
+        is_converted: bool = False,
     ) -> None:
+        self.is_converted = is_converted
         self.graph = graph
         self.opsets = opsets
         self.defaults = defaults

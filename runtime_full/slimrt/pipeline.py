@@ -5,8 +5,10 @@ from __future__ import annotations
 from . import components, itt
 from .executor import Program
 from .loading import load_model, naming
+from .markers import component
 from .passes.driver import optimise, select_rules
 from .providers.choosing import devices
+from .shapes.distrusting import infer_afresh
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +36,11 @@ def prepare(
         overridden = options._sizes or options._initializers
         model = components.need("api/overrides")(source, options) if overridden else load_model(source)
         arrays: NumpyArrays = components.need("arrays/numpy")()
-        partition = transform(model, options.graph_optimization_level, providers, disabled_optimizers)
+        if model.is_converted:
+            partition = _partition(model, providers)
+        else:
+            level = options.graph_optimization_level
+            partition = components.need("optimiser/graph")(model, level, providers, disabled_optimizers)
         if options.optimized_model_filepath:
             if partition:
                 partition.dissolve()
@@ -48,6 +54,7 @@ def prepare(
     return model, arrays, program
 
 
+@component("optimiser/graph")
 def transform(
     model: Model, level: int, providers: Chosen, disabled: Collection[str] = ()
 ) -> Partition | None:
@@ -68,6 +75,8 @@ def _partition(model: Model, providers: Chosen) -> Partition | None:
     reports = [options["report_file"] for options in providers.values() if "report_file" in options]
     if not claimants and not reports:
         return None
+    if model.is_converted and not all(getattr(it, "checks_shapes", False) for it, _ in claimants):
+        infer_afresh(model.graph)
     partition: Partition = components.need("provider/partition")(model, claimants)
     for path in reports:
         components.need("provider/report")(path, model, partition, [it.name for it, _ in claimants])

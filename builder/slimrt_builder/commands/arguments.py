@@ -4,6 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
+from ..converting import ProviderChoice
 from ..lock import GRANULARITIES
 
 
@@ -57,6 +58,17 @@ def add_granularity(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_providers(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--provider",
+        type=_provider,
+        action="append",
+        default=[],
+        metavar="NAME[,OPTION=VALUE...]",
+        help=f"a built-in provider or module:attribute; {purpose}; can be repeated",
+    )
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object, and nothing else, to stdout"
@@ -68,3 +80,10 @@ def _named_shape(text: str) -> tuple[str, list[int]]:
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not a name and sizes, such as x=1,3,224,224")
     return match[1], [int(size) for size in re.findall(r"\d+", match[2] or "")]
+
+
+def _provider(text: str) -> ProviderChoice:
+    name, *options = text.split(",")
+    if not name or not all("=" in option for option in options):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a provider and options, such as NAME,max_groups=4")
+    return ProviderChoice(name, dict(option.split("=", 1) for option in options))

@@ -27,6 +27,8 @@ def load_overridden(source: str | bytes, options: SessionOptions) -> Model:
         return constant
 
     model = load_model(source, supply)
+    if model.is_converted and options._initializers:
+        raise Fail("its initializers cannot be replaced, since it is a converted model")
     if unused:
         raise Fail(f"it has no initializer {min(unused)!r}")
     for port, value in zip(model.graph.input_ports, model.graph.inputs):

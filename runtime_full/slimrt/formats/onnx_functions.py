@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from ..errors import InvalidGraph
+from .limits import check_depth
 from .onnx_fields import AttributeProto, FunctionProto, GraphProto, NodeProto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .protobuf import Message
 
-MAX_NESTING = 64  # subgraphs and function calls together
 MAX_EXPANSION = 2**26  # bytes, beyond the size of the model itself
 _NODE_BYTES = 256  # what a node is charged on top of its encoding, which can be ten bytes
 _GRAPH_BYTES = 2**16  # steep, since graphs passed within graphs multiply, and only expanding them shows it
-
-
-def check_depth(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InvalidGraph(f"subgraphs and functions are nested deeper than the limit of {MAX_NESTING}")
 
 
 class Functions:

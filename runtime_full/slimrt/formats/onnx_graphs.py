@@ -5,7 +5,8 @@ from __future__ import annotations
 import struct
 
 from ..errors import InvalidGraph
-from ..graph import Constant, Graph, Node, OpenDim, Value
+from ..graph import Constant, Graph, Node, Value
+from .limits import check_default, check_depth
 from .onnx_fields import (
     AttributeProto,
     AttributeType,
@@ -16,7 +17,6 @@ from .onnx_fields import (
     SparseTensorProto,
     TensorProto,
 )
-from .onnx_functions import check_depth
 from .onnx_types import read_port, type_string
 from .protobuf import Message
 
@@ -24,7 +24,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..graph import Port
     from .onnx_functions import Functions
     from .onnx_tensors import TensorReader
 
@@ -90,7 +89,9 @@ class GraphReader:
         inputs = [scope.define(port.name) for port in ports]
         if not scope.outer:  # what subgraphs declare is often wrong
             for value, port in zip(inputs, ports):
-                _declare(value, port, self.defaults.get(port.name))
+                port.declare(value)
+                if port.name in self.defaults:
+                    check_default(self.defaults[port.name], port)
         for name, constant in initializers.items():
             scope.define(name, constant)
         nodes = self._nodes(message.messages(GraphProto.NODE), scope)
@@ -218,15 +219,6 @@ class GraphReader:
             case AttributeType.TYPE_PROTO:
                 return type_string(message.message(AttributeProto.TP))
         raise InvalidGraph(f"the attribute {message.text(AttributeProto.NAME)!r} has a type that no op takes")
-
-
-def _declare(value: Value, port: Port, default: Constant | None) -> None:
-    """Take a port's word for a value of the main graph, whose feeds are checked against it."""
-    value.dtype, shape = port.dtype, port.shape
-    if shape is not None:
-        value.shape = tuple(dim if isinstance(dim, int) else OpenDim(dim) for dim in shape)
-    if default and not (default.dtype == port.dtype and port.admits(default.shape)):
-        raise InvalidGraph(f"the initializer {port.name!r} does not fit the input of that name")
 
 
 def _floats(data: bytes) -> tuple[float, ...]:

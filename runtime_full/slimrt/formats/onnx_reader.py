@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..errors import InvalidGraph, InvalidProtobuf, NoSuchFile
+from ..errors import InvalidGraph, InvalidProtobuf
 from ..graph import Model
 from ..markers import component
 from .onnx_fields import GraphProto, ModelProto
@@ -21,35 +21,10 @@ if TYPE_CHECKING:
 
 
 @component("format/onnx")
-def read_onnx(source: str | bytes, supply: Supply | None = None) -> Model:
-    if isinstance(source, bytes):
-        return _read(source, TensorReader(None, None, supply))
-    if os.path.isdir(source):
-        raise NoSuchFile("it is a folder; name the model file in it")
-    try:
-        with open(source, "rb") as file:
-            data = _contents(file)
-            tensors = TensorReader(
-                None if isinstance(data, bytes) else file, os.path.dirname(source) or ".", supply
-            )
-            return _read(data, tensors)
-    except OSError as error:
-        raise NoSuchFile(error.strerror) from error
-
-
-def _contents(file: BinaryIO) -> Any:
-    """A mapping where the platform and the file allow one, so that only the graph's pages are touched."""
-    try:
-        import mmap
-
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    except (ImportError, OSError, ValueError):
-        return file.read()
-
-
-def _read(data: Any, tensors: TensorReader) -> Model:
-    if data[:24] == b"version https://git-lfs.":
-        raise InvalidProtobuf("it is a Git LFS pointer and not the model; fetch that with `git lfs pull`")
+def read_onnx(data: Any, file: BinaryIO | None, supply: Supply | None) -> Model:
+    """`data` is the content or the mapping of `file`, if the model came from one."""
+    folder = (os.path.dirname(file.name) or ".") if file else None
+    tensors = TensorReader(None if isinstance(data, bytes) else file, folder, supply)
     message = Message(data, slice(0, len(data)))
     if ModelProto.GRAPH not in message.fields:
         raise InvalidProtobuf("it is not an ONNX model: it has no graph" if len(data) else "it is empty")

@@ -9,7 +9,8 @@ from math import prod
 from .. import itt
 from ..dtypes import bit_width, from_code
 from ..errors import InvalidGraph, NoSuchFile
-from ..graph import MAX_RANK, Constant
+from ..graph import Constant
+from .limits import check_length, checked_shape, stored_length
 from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
 
 TYPE_CHECKING = False
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     # From an initializer's name, dtype and shape to what the user supplies in its place, if anything.
     Supply: TypeAlias = Callable[[str, str, list[int]], Constant | None]
 
-MAX_ELEMENTS = 2**48
 MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
 _LARGE = 2**16
 
@@ -49,32 +49,28 @@ class TensorReader:
         name = tensor.text(TensorProto.NAME)
         label = f"tensor {name!r}"
         dtype = from_code(tensor.integer(TensorProto.DATA_TYPE))
-        shape = _shape(tensor.integers(TensorProto.DIMS), label)
+        shape = checked_shape(tensor.integers(TensorProto.DIMS), label)
         if initializer and self._supply and (supplied := self._supply(name, dtype, shape)):
             return supplied
         data: bytes | tuple[str, ...]
         if dtype == "string":
-            data, expected, unit = tuple(tensor.texts(TensorProto.STRING_DATA)), prod(shape), "strings"
+            data = tuple(tensor.texts(TensorProto.STRING_DATA))
+        elif tensor.integer(TensorProto.DATA_LOCATION):
+            entries = string_map(tensor, TensorProto.EXTERNAL_DATA)
+            data = self._external(entries, stored_length(dtype, shape), label)
+        elif spans := tensor.spans(TensorProto.RAW_DATA):
+            data = self._raw(tensor, spans[-1])
+        elif spans := tensor.spans(TensorProto.FLOAT_DATA) + tensor.spans(TensorProto.DOUBLE_DATA):
+            data = b"".join([self._raw(tensor, span) for span in spans])
         else:
-            expected, unit = (prod(shape) * bit_width(dtype) + 7) // 8, "bytes"
-            if tensor.integer(TensorProto.DATA_LOCATION):
-                data = self._external(string_map(tensor, TensorProto.EXTERNAL_DATA), expected, label)
-            elif spans := tensor.spans(TensorProto.RAW_DATA):
-                data = self._raw(tensor, spans[-1])
-            elif spans := tensor.spans(TensorProto.FLOAT_DATA) + tensor.spans(TensorProto.DOUBLE_DATA):
-                data = b"".join([self._raw(tensor, span) for span in spans])
-            else:
-                data = _from_integers(tensor, dtype)
-        if len(data) != expected:
-            raise InvalidGraph(
-                f"{label} holds {len(data)} {unit}, but {dtype} of shape {shape} is {expected}"
-            )
+            data = _from_integers(tensor, dtype)
+        check_length(data, dtype, shape, label)
         return Constant(dtype, shape, data)
 
     def sparse(self, tensor: Message) -> Constant:
         values = self.dense(tensor.message(SparseTensorProto.VALUES))
         indices = self.dense(tensor.message(SparseTensorProto.INDICES))
-        shape = _shape(tensor.integers(SparseTensorProto.DIMS), "a sparse tensor")
+        shape = checked_shape(tensor.integers(SparseTensorProto.DIMS), "a sparse tensor")
         if values.dtype == "string" or bit_width(values.dtype) < 8 or "int" not in indices.dtype:
             raise InvalidGraph(
                 f"a sparse tensor cannot have {values.dtype} values at {indices.dtype} indices"
@@ -149,16 +145,6 @@ class TensorReader:
             homes.append(os.path.dirname(os.path.realpath(self._file.name)))
         target = os.path.realpath(os.path.join(folder, location))
         return any(target.startswith(os.path.join(home, "")) for home in homes)
-
-
-def _shape(dims: list[int], label: str) -> list[int]:
-    if len(dims) > MAX_RANK:
-        raise InvalidGraph(f"{label} has {len(dims)} dimensions; the limit is {MAX_RANK}")
-    if min(dims, default=0) < 0:
-        raise InvalidGraph(f"{label} has a negative dimension in its shape {dims}")
-    if prod(filter(None, dims)) >= MAX_ELEMENTS:  # even an empty array needs strides that fit
-        raise InvalidGraph(f"{label} has the shape {dims}, beyond the limit of {MAX_ELEMENTS} elements")
-    return dims
 
 
 def _from_integers(tensor: Message, dtype: str) -> bytes:

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from ..dtypes import from_code, onnx_name
-from ..errors import InvalidGraph
-from ..graph import MAX_RANK, Port
+from ..graph import Port
+from .limits import check_rank, check_type_depth
 from .onnx_fields import TensorShapeProto, TypeProto, ValueInfoProto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .protobuf import Message
-
-MAX_TYPE_NESTING = 8
 
 
 def read_port(info: Message) -> Port:
@@ -24,8 +22,7 @@ def read_port(info: Message) -> Port:
         dims = tensor.message(TypeProto.SHAPE).messages(TensorShapeProto.DIM)
         port.shape = tuple(map(_dimension, dims))
         port.denotations = [dim.text(TensorShapeProto.DENOTATION) for dim in dims]
-        if len(port.shape) > MAX_RANK:
-            raise InvalidGraph(f"{port.name!r} has {len(port.shape)} dimensions; the limit is {MAX_RANK}")
+        check_rank(dims, repr(port.name))
     return port
 
 
@@ -38,8 +35,7 @@ def _dimension(dim: Message) -> int | str | None:
 
 def type_string(declared: Message, depth: int = 0) -> str:
     """The type as onnxruntime spells it, such as "seq(tensor(float))"; empty where none is declared."""
-    if depth > MAX_TYPE_NESTING:
-        raise InvalidGraph(f"a type is nested deeper than the limit of {MAX_TYPE_NESTING}")
+    check_type_depth(depth)
     if code := declared.message(TypeProto.TENSOR_TYPE).integer(TypeProto.ELEM_TYPE):
         return f"tensor({onnx_name(from_code(code))})"
     for kind, number in (("seq", TypeProto.SEQUENCE_TYPE), ("optional", TypeProto.OPTIONAL_TYPE)):

@@ -17,7 +17,7 @@ STATE = "capi.onnxruntime_pybind11_state"
 def test_each_public_name_is_onnxruntimes_and_one_object_everywhere(path):
     ours, theirs = import_module(f"slimrt{path}"), import_module(f"onnxruntime{path}")
     for name in ours.__all__:
-        assert hasattr(theirs, name), name
+        assert hasattr(theirs, name) or name == "get_embedded_models", name
         for home in (slimrt, slimrt.errors):
             assert getattr(home, name, getattr(ours, name)) is getattr(ours, name)
 

@@ -1,0 +1,3 @@
+"""A build with embedded models replaces this module."""
+
+EMBEDDED: tuple[str, ...] = ()

@@ -1,0 +1,111 @@
+"""A graph as plain data, which JSON can carry, beside the buffers of its weights.
+
+docs/converting.md describes the form, and plain_decoding.py reads it.
+"""
+
+from __future__ import annotations
+
+from ..graph import Constant, Graph, OpenDim
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..graph import Dim, Model, Node, Port, Value
+
+
+def encode_model(model: Model) -> tuple[dict[str, Any], list[Constant]]:
+    """The data, and the weights that it refers to by position. Equal weights are listed once."""
+    encoder = Encoder()
+    defaults = {name: encoder.tensor(constant) for name, constant in model.defaults.items()}
+    about = {"opsets": model.opsets, "metadata": model.metadata, "defaults": defaults}
+    return about | encoder.whole(model.graph), encoder.weights
+
+
+def encode_graph(graph: Graph) -> tuple[dict[str, Any], list[Constant]]:
+    """The same for a graph that reads nothing from outside, such as a provider's group."""
+    encoder = Encoder()
+    return encoder.whole(graph), encoder.weights
+
+
+class Encoder:
+    def __init__(self) -> None:
+        self.weights: list[Constant] = []
+        self._tensors: list[Any] = []
+        # Each of these gives its keys the numbers 0, 1, 2 and so on.
+        self._contents: dict[object, int] = {}
+        self._dims: dict[OpenDim, int] = {}
+        self._types: dict[object, int] = {}
+        self._in_scope: dict[Value, int] = {}
+
+    def whole(self, graph: Graph) -> dict[str, Any]:
+        constants: list[Any] = []
+        for value in _read_values(graph):
+            if value and value.constant and value not in self._in_scope:
+                self._in_scope[value] = len(constants)
+                constants.append([value.name, self.tensor(value.constant)])
+        body = self._graph(graph)
+        return {
+            "dims": [dim.name for dim in self._dims],
+            "types": list(self._types),
+            "tensors": self._tensors,
+            "constants": constants,
+            "graph": body,
+        }
+
+    def tensor(self, constant: Constant) -> int:
+        from hashlib import sha256
+
+        is_text = constant.dtype == "string"
+        key = constant.dtype, constant.shape, constant.data if is_text else sha256(constant.data).digest()
+        if key not in self._contents:
+            self._contents[key] = len(self._tensors)
+            self._tensors.append([*key[:2], constant.data if is_text else len(self.weights)])
+            if not is_text:
+                self.weights.append(constant)
+        return self._contents[key]
+
+    def _graph(self, graph: Graph) -> dict[str, Any]:
+        outer = len(self._in_scope)
+        data = {
+            "name": graph.name,
+            "input_ports": [*map(_port, graph.input_ports)],
+            "output_ports": [*map(_port, graph.output_ports)],
+            "inputs": [*map(self._define, graph.inputs)],
+            "nodes": [*map(self._node, graph.nodes)],
+            "outputs": [self._in_scope[value] for value in graph.outputs],
+        }
+        while len(self._in_scope) > outer:
+            self._in_scope.popitem()
+        return data
+
+    def _node(self, node: Node) -> list[Any]:
+        inputs = [value and self._in_scope[value] for value in node.inputs]
+        attributes = {name: self._attribute(value) for name, value in node.attributes.items()}
+        return [node.op, node.opset, node.name, inputs, attributes, [*map(self._define, node.outputs)]]
+
+    def _attribute(self, value: Any) -> Any:
+        if isinstance(value, Graph):
+            return {"graph": self._graph(value)}
+        return {"tensor": self.tensor(value)} if isinstance(value, Constant) else value
+
+    def _define(self, value: Value) -> list[Any]:
+        self._in_scope[value] = len(self._in_scope)
+        known = value.dtype, value.shape and tuple(map(self._dim, value.shape))
+        return [value.name, self._types.setdefault(known, len(self._types))]
+
+    def _dim(self, dim: Dim) -> int | None:
+        return ~self._dims.setdefault(dim, len(self._dims)) if isinstance(dim, OpenDim) else dim
+
+
+def _read_values(graph: Graph) -> list[Value | None]:
+    values: list[Value | None] = []
+    for node in graph.nodes:
+        values += node.inputs
+        for subgraph in node.subgraphs:
+            values += _read_values(subgraph)
+    return [*values, *graph.outputs]
+
+
+def _port(port: Port) -> list[Any]:
+    return [port.name, port.type, port.shape, port.denotations]

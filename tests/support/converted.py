@@ -1,0 +1,36 @@
+"""Converted models, and the means to tamper with them."""
+
+import json
+from binascii import crc32
+
+from slimrt.converting import convert
+
+
+def converted(model, folder, level=99, providers=(), name="model.slim"):
+    """The path of a ModelProto, of bytes or of a path, converted."""
+    source = model.SerializeToString() if hasattr(model, "graph") else model
+    convert(source if isinstance(source, bytes) else str(source), str(folder / name), level, providers)
+    return folder / name
+
+
+def _entries(data):
+    start = 8 + int.from_bytes(data[:8], "little")
+    header = json.loads(data[8:start])
+    del header["__metadata__"]
+    return {name: data[start:][slice(*entry["data_offsets"])] for name, entry in header.items()}
+
+
+def stored_graph(data):
+    return json.loads(_entries(data)["graph"])
+
+
+def with_graph(data, graph):
+    """The file with other plain data, and a checksum that fits it."""
+    entries = _entries(data) | {"graph": json.dumps(graph).encode()}
+    header, at = {"__metadata__": {"slimrt": "1"}}, 0
+    for name, content in entries.items():
+        header[name] = {"dtype": "U8", "shape": [len(content)], "data_offsets": [at, at := at + len(content)]}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    start = len(text).to_bytes(8, "little") + text
+    entries["checksum"] = crc32(start + entries["graph"]).to_bytes(4, "little")
+    return start + b"".join(entries.values())
