@@ -421,6 +421,9 @@ def load(component: str) -> object:
     if component == 'pass/merge_matmul_add':
         from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
         return passes_products_merge_matmul_add
+    if component == 'optimiser/graph':
+        from .pipeline import transform as pipeline_transform
+        return pipeline_transform
     if component == 'shape/arithmetic':
         from .shapes.elementwise import arithmetic as shapes_elementwise_arithmetic
         return shapes_elementwise_arithmetic

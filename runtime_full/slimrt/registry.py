@@ -542,6 +542,9 @@ def load(component: str) -> object:
     if component == 'api/optimized_model_filepath':
         from .formats.onnx_writer import write_onnx as formats_onnx_writer_write_onnx
         return formats_onnx_writer_write_onnx
+    if component == 'format/slim':
+        from .formats.slim_reader import read_slim as formats_slim_reader_read_slim
+        return formats_slim_reader_read_slim
     if component == 'kernel/ai.onnx/Celu/12':
         from .kernels.activations import celu as kernels_activations_celu
         return kernels_activations_celu
@@ -1571,6 +1574,9 @@ def load(component: str) -> object:
     if component == 'pass/fuse_softmax':
         from .passes.softmax import fuse_softmax as passes_softmax_fuse_softmax
         return passes_softmax_fuse_softmax
+    if component == 'optimiser/graph':
+        from .pipeline import transform as pipeline_transform
+        return pipeline_transform
     if component == 'kernel/slimrt/Group/1':
         from .providers.groups import run_group as providers_groups_run_group
         return providers_groups_run_group
