@@ -1,53 +1,7 @@
-"""onnxruntime's second name for its extension module."""
+"""onnxruntime's second name for its extension module. In a wheel, the two are one module."""
 
-from .onnxruntime_pybind11_state import (
-    DeviceReset,
-    EngineError,
-    EPFail,
-    ExecutionMode,
-    Fail,
-    GraphOptimizationLevel,
-    InvalidArgument,
-    InvalidGraph,
-    InvalidProtobuf,
-    ModelLoadCanceled,
-    ModelLoaded,
-    ModelMetadata,
-    ModelRequiresCompilation,
-    NodeArg,
-    NoModel,
-    NoSuchFile,
-    NotFound,
-    NotImplemented,
-    RunOptions,
-    RuntimeException,
-    SessionOptions,
-    get_available_providers,
-    get_device,
-)
+from . import onnxruntime_pybind11_state
 
-__all__ = [
-    "DeviceReset",
-    "EPFail",
-    "EngineError",
-    "ExecutionMode",
-    "Fail",
-    "GraphOptimizationLevel",
-    "InvalidArgument",
-    "InvalidGraph",
-    "InvalidProtobuf",
-    "ModelLoadCanceled",
-    "ModelLoaded",
-    "ModelMetadata",
-    "ModelRequiresCompilation",
-    "NoModel",
-    "NoSuchFile",
-    "NodeArg",
-    "NotFound",
-    "NotImplemented",
-    "RunOptions",
-    "RuntimeException",
-    "SessionOptions",
-    "get_available_providers",
-    "get_device",
-]
+
+def __getattr__(name: str) -> object:
+    return getattr(onnxruntime_pybind11_state, name)
