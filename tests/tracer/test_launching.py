@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import resource
 import signal
 import subprocess
@@ -161,6 +162,29 @@ def test_signals_reach_the_program(python, tmp_path, sent, status):
         launcher.send_signal(sent)
         launcher.communicate(timeout=30)  # the pipe stays open for as long as the program lives
     assert launcher.returncode == status
+
+
+def test_ctrl_c_in_a_terminal_arrives_once(python, tmp_path):
+    program = (
+        "import time\n"
+        "try: print('ready', flush=True); time.sleep(60)\n"
+        "except KeyboardInterrupt: time.sleep(0.5)"
+    )
+    keyboard, terminal = pty.openpty()
+    command = [*SLIMRT, "trace", "--", python, "-c", program]
+    with subprocess.Popen(command, cwd=tmp_path, preexec_fn=lambda: os.login_tty(terminal)) as launcher:
+        os.close(terminal)
+        assert os.read(keyboard, 5) == b"ready"
+        os.write(keyboard, b"\x03")
+    os.close(keyboard)
+    assert launcher.returncode == 0
+
+
+def test_blocks_are_traced_without_coverage_installed_and_survive_a_kill(python, model, tmp_path):
+    program = write_program(tmp_path / "app.py", "infer(); os._exit(0)")
+    done = run_slimrt("trace", "--granularity", "block", "-o", "out", "--", python, program, cwd=tmp_path)
+    (rows,) = traces(tmp_path / "out")
+    assert any(row.startswith("trace/lines/kernels.control_flow/") for row in rows), done.stderr
 
 
 def fill_disk():
