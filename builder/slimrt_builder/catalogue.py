@@ -56,6 +56,7 @@ class Variant(Component):
 class Pass(Component):
     level: str
     on: tuple[str, ...]
+    aliases: tuple[str, ...]
     creates: tuple[str, ...]
     # The ops that its `Node("Op", …)` patterns name: a hint, for sources that say only which ops exist.
     matches: tuple[str, ...]
@@ -139,10 +140,10 @@ def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: as
             name = f"kernel/{domain}/{op}/{first}"
             return Kernel(name, module, definition, requires, domain=domain, op=op, first=first, last=last)
         case "rewrite":
-            creates = tuple(options.get("creates", ()))
+            lists: dict[str, Any] = {key: tuple(options.get(key, ())) for key in ("on", "creates", "aliases")}
             matches = tuple(sorted(_matched_ops(statement)))
-            name, level, on = f"pass/{definition}", options["level"], tuple(options.get("on", ()))
-            return Pass(name, module, definition, level=level, on=on, creates=creates, matches=matches)
+            name, level = f"pass/{definition}", options["level"]
+            return Pass(name, module, definition, level=level, matches=matches, **lists)
         case "infers":
             return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
     return Component(names[0], module, definition, requires)

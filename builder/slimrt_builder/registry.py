@@ -22,14 +22,14 @@ def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
     for variant in kept:
         if isinstance(variant, Variant):
             variants[variant.general].append(variant.id)
-    passes = {it.id: (it.level, *it.on) for it in kept if isinstance(it, Pass)}
+    passes = {it.id: (it.level, it.on, it.aliases) for it in kept if isinstance(it, Pass)}
     shape_rules = {op: it.id for it in kept if isinstance(it, ShapeRule) for op in it.ops}
     sections = [
         _HEADER,
         "# The opset ranges of every kernel in the full runtime, kept or not.",
         _opset_ranges(catalogue.values()),
         _table("VARIANTS: dict[str, list[str]]", variants),
-        _table("PASSES: dict[str, tuple[str, ...]]", passes),
+        _table("PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]]", passes),
         _table("SHAPE_RULES: dict[str, str]", dict(sorted(shape_rules.items()))),
         _loader(kept),
     ]

@@ -294,11 +294,11 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
 VARIANTS: dict[str, list[str]] = {
 }
 
-PASSES: dict[str, tuple[str, ...]] = {
-    'pass/fuse_conv_activation': ('extended', 'Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'),
-    'pass/fold_constants': ('basic',),
-    'pass/fold_arithmetic_into_conv': ('basic', 'Add', 'Mul'),
-    'pass/merge_matmul_add': ('basic', 'Add'),
+PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
+    'pass/fuse_conv_activation': ('extended', ('Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'), ('ConvActivationFusion',)),
+    'pass/fold_constants': ('basic', (), ('ConstantFolding',)),
+    'pass/fold_arithmetic_into_conv': ('basic', ('Add', 'Mul'), ('ConvAddFusion', 'ConvMulFusion')),
+    'pass/merge_matmul_add': ('basic', ('Add',), ('MatMulAddFusion',)),
 }
 
 SHAPE_RULES: dict[str, str] = {

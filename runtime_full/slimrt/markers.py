@@ -35,11 +35,16 @@ def variant(general: object, *, when: Callable[[Node], bool]) -> Callable[[T], T
 
 
 def rewrite(
-    *, level: Literal["basic", "extended", "layout"], on: Sequence[str] = (), creates: Sequence[str] = ()
+    *,
+    level: Literal["basic", "extended", "layout"],
+    on: Sequence[str] = (),
+    creates: Sequence[str] = (),
+    aliases: Sequence[str] = (),
 ) -> Callable[[T], T]:
-    """A pass: a pure rule that maps a node to its replacement, made of the ops in `creates`.
+    """A pass: a pure rule that maps a node to its replacement, made of its op and those in `creates`.
 
-    It is offered only nodes of the ops in `on`; with none named, it is offered all.
+    It is offered only nodes of the ops in `on`; with none named, it is offered all. `aliases` are the
+    names of onnxruntime's optimisers that do the same, and turn it off too.
     """
     return _unchanged
 

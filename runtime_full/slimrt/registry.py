@@ -299,30 +299,41 @@ VARIANTS: dict[str, list[str]] = {
     'kernel/com.microsoft/DequantizeLinear/1': ['kernel/com.microsoft/DequantizeLinear/1/DequantizePerTensor'],
 }
 
-PASSES: dict[str, tuple[str, ...]] = {
-    'pass/fuse_gelu': ('extended', 'Div', 'Mul'),
-    'pass/fuse_tanh_gelu': ('extended', 'Div', 'Mul'),
-    'pass/fuse_swish': ('extended', 'Mul'),
-    'pass/fuse_hard_sigmoid': ('extended', 'Div', 'Mul'),
-    'pass/fuse_hard_swish': ('extended', 'Mul'),
-    'pass/fuse_conv_activation': ('extended', 'Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'),
-    'pass/fuse_gemm_activation': ('extended', 'HardSigmoid', 'LeakyRelu', 'Relu', 'Sigmoid', 'Tanh'),
-    'pass/remove_dead_code': ('basic',),
-    'pass/remove_identity': ('basic', 'Cast', 'Dropout', 'Identity'),
-    'pass/fold_constants': ('basic',),
-    'pass/fold_batch_norm_into_conv': ('basic', 'BatchNormalization'),
-    'pass/fold_arithmetic_into_conv': ('basic', 'Add', 'Mul'),
-    'pass/fuse_layer_norm': ('extended', 'Mul'),
-    'pass/fuse_layer_norm_bias': ('extended', 'Add'),
-    'pass/fuse_keras_layer_norm': ('extended', 'Add'),
-    'pass/merge_matmul_add': ('basic', 'Add'),
-    'pass/fuse_linear': ('layout', 'Add'),
-    'pass/fuse_attention': ('layout', 'MatMul'),
-    'pass/fuse_integer_matmul': ('extended', 'Mul'),
-    'pass/fuse_dynamic_quantization': ('extended', 'com.microsoft.MatMulIntegerToFloat'),
-    'pass/fuse_integer_matmul_bias': ('extended', 'Add'),
-    'pass/fuse_softmax': ('basic', 'Div'),
-    'pass/fuse_log_softmax': ('basic', 'Sub'),
+PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
+    'pass/fuse_gelu': ('extended', ('Div', 'Mul'), ('GeluFusion', 'GeluFusionL1', 'GeluFusionL2')),
+    'pass/fuse_tanh_gelu': ('extended', ('Div', 'Mul'), ('FastGeluFusion',)),
+    'pass/fuse_swish': ('extended', ('Mul',), ('QuickGeluFusion',)),
+    'pass/fuse_hard_sigmoid': ('extended', ('Div', 'Mul'), ()),
+    'pass/fuse_hard_swish': ('extended', ('Mul',), ()),
+    'pass/fuse_conv_activation': ('extended', ('Clip', 'HardSigmoid', 'HardSwish', 'LeakyRelu', 'Mul', 'Relu', 'Sigmoid', 'Tanh'), ('ConvActivationFusion',)),
+    'pass/fuse_gemm_activation': ('extended', ('HardSigmoid', 'LeakyRelu', 'Relu', 'Sigmoid', 'Tanh'), ('GemmActivationFusion',)),
+    'pass/remove_dead_code': ('basic', (), ()),
+    'pass/remove_identity': ('basic', ('Cast', 'Dropout', 'Identity'), ('EliminateIdentity', 'EliminateDropout', 'CastElimination')),
+    'pass/inline_constant_branch': ('basic', ('If',), ('ConstantFolding',)),
+    'pass/merge_common_subexpressions': ('basic', (), ('CommonSubexpressionElimination',)),
+    'pass/fold_constants': ('basic', (), ('ConstantFolding',)),
+    'pass/fold_batch_norm_into_conv': ('basic', ('BatchNormalization',), ('ConvBNFusion',)),
+    'pass/fold_arithmetic_into_conv': ('basic', ('Add', 'Mul'), ('ConvAddFusion', 'ConvMulFusion')),
+    'pass/fuse_layer_norm': ('extended', ('Mul',), ('LayerNormFusion', 'LayerNormFusionL1', 'LayerNormFusionL2', 'SimplifiedLayerNormFusion')),
+    'pass/fuse_layer_norm_bias': ('extended', ('Add',), ()),
+    'pass/fuse_keras_layer_norm': ('extended', ('Add',), ('LayerNormFusion', 'LayerNormFusionL1', 'LayerNormFusionL2')),
+    'pass/widen_float16': ('layout', ('Abs', 'Add', 'AveragePool', 'BatchNormalization', 'Cast', 'Clip', 'Concat', 'Conv', 'ConvTranspose', 'Div', 'Elu', 'Erf', 'Exp', 'Expand', 'Flatten', 'Gelu', 'Gemm', 'GlobalAveragePool', 'GlobalMaxPool', 'HardSigmoid', 'HardSwish', 'InstanceNormalization', 'LayerNormalization', 'LeakyRelu', 'MatMul', 'MaxPool', 'Mul', 'Neg', 'PRelu', 'Pad', 'Pow', 'Reciprocal', 'ReduceMax', 'ReduceMean', 'ReduceSum', 'Relu', 'Reshape', 'Resize', 'Shape', 'Sigmoid', 'Slice', 'Softmax', 'Split', 'Sqrt', 'Squeeze', 'Sub', 'Tanh', 'Transpose', 'Unsqueeze', 'Where'), ()),
+    'pass/merge_matmul_add': ('basic', ('Add',), ('MatMulAddFusion',)),
+    'pass/fuse_linear': ('layout', ('Add',), ()),
+    'pass/fuse_attention': ('layout', ('MatMul',), ('AttentionFusion',)),
+    'pass/remove_requantization': ('basic', ('QuantizeLinear',), ('DoubleQDQPairsRemover',)),
+    'pass/fuse_integer_matmul': ('extended', ('Mul',), ('MatMulIntegerToFloatFusion',)),
+    'pass/fuse_dynamic_quantization': ('extended', ('com.microsoft.MatMulIntegerToFloat',), ('DynamicQuantizeMatMulFusion',)),
+    'pass/fuse_integer_matmul_bias': ('extended', ('Add',), ()),
+    'pass/fold_known_dimensions': ('basic', ('Gather', 'Shape', 'Size', 'Slice'), ('ConstantFolding',)),
+    'pass/fix_reshape_target': ('basic', ('Reshape',), ('ReshapeFusion',)),
+    'pass/merge_reshapes': ('basic', ('Reshape',), ('ReshapeFusion',)),
+    'pass/remove_idle_movement': ('basic', ('Concat', 'Expand', 'Flatten', 'Pad', 'Reshape', 'Slice', 'Tile', 'Transpose'), ('EliminateSlice', 'ExpandElimination', 'NoopElimination')),
+    'pass/merge_transposes': ('basic', ('Transpose',), ('TransposeOptimizer',)),
+    'pass/fold_transpose_into_gemm': ('basic', ('Gemm',), ('GemmTransposeFusion',)),
+    'pass/fold_pad_into_window': ('basic', ('AveragePool', 'Conv'), ('Pad_Fusion',)),
+    'pass/fuse_softmax': ('basic', ('Div',), ()),
+    'pass/fuse_log_softmax': ('basic', ('Sub',), ()),
 }
 
 SHAPE_RULES: dict[str, str] = {
@@ -337,6 +348,7 @@ SHAPE_RULES: dict[str, str] = {
     'Asinh': 'shape/same_shape_rare',
     'Atan': 'shape/same_shape_rare',
     'Atanh': 'shape/same_shape_rare',
+    'Attention': 'shape/attention',
     'AveragePool': 'shape/pool',
     'BatchNormalization': 'shape/same_shape',
     'Bernoulli': 'shape/generated_like',
@@ -463,6 +475,7 @@ SHAPE_RULES: dict[str, str] = {
     'RotaryEmbedding': 'shape/same_shape_rare',
     'Round': 'shape/same_shape_rare',
     'STFT': 'shape/same_dtype',
+    'Scan': 'shape/scan',
     'Scatter': 'shape/same_shape_rare',
     'ScatterElements': 'shape/same_shape_rare',
     'ScatterND': 'shape/same_shape_rare',
@@ -499,15 +512,41 @@ SHAPE_RULES: dict[str, str] = {
     'Upsample': 'shape/resize',
     'Where': 'shape/arithmetic',
     'Xor': 'shape/arithmetic',
+    'com.microsoft.Attention': 'shape/attention',
     'com.microsoft.BiasGelu': 'shape/same_shape_rare',
+    'com.microsoft.CDist': 'shape/same_dtype_contrib',
+    'com.microsoft.DequantizeLinear': 'shape/dequantize',
+    'com.microsoft.DynamicQuantizeLSTM': 'shape/quantized_lstm',
     'com.microsoft.DynamicQuantizeMatMul': 'shape/scaled_matmul',
+    'com.microsoft.EmbedLayerNormalization': 'shape/embed_layer_norm',
     'com.microsoft.FastGelu': 'shape/same_shape',
     'com.microsoft.FusedConv': 'shape/conv',
     'com.microsoft.FusedGemm': 'shape/gemm',
+    'com.microsoft.FusedMatMul': 'shape/same_dtype_contrib',
+    'com.microsoft.GatherBlockQuantized': 'shape/packed_gather',
     'com.microsoft.Gelu': 'shape/same_shape',
+    'com.microsoft.GroupQueryAttention': 'shape/attention',
+    'com.microsoft.MatMulBnb4': 'shape/packed_matmul',
     'com.microsoft.MatMulIntegerToFloat': 'shape/scaled_matmul',
+    'com.microsoft.MatMulNBits': 'shape/packed_matmul',
+    'com.microsoft.MultiHeadAttention': 'shape/multi_head_attention',
+    'com.microsoft.NhwcMaxPool': 'shape/same_dtype_contrib',
+    'com.microsoft.QAttention': 'shape/quantized_attention',
+    'com.microsoft.QGemm': 'shape/quantized_gemm',
+    'com.microsoft.QLinearAdd': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearAveragePool': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearGlobalAveragePool': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearLeakyRelu': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearMul': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearReduceMean': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearSigmoid': 'shape/same_dtype_contrib',
+    'com.microsoft.QLinearSoftmax': 'shape/same_dtype_contrib',
+    'com.microsoft.QuantizeLinear': 'shape/quantize',
     'com.microsoft.QuickGelu': 'shape/same_shape',
     'com.microsoft.RotaryEmbedding': 'shape/same_shape_rare',
+    'com.microsoft.SkipLayerNormalization': 'shape/skip_layer_norm',
+    'com.microsoft.SkipSimplifiedLayerNormalization': 'shape/skip_layer_norm',
+    'com.microsoft.TransposeMatMul': 'shape/same_dtype_contrib',
     'slimrt.Attention': 'shape/attention_core',
     'slimrt.Linear': 'shape/matmul',
 }
@@ -1526,6 +1565,12 @@ def load(component: str) -> object:
     if component == 'pass/fuse_tanh_gelu':
         from .passes.activations import fuse_tanh_gelu as passes_activations_fuse_tanh_gelu
         return passes_activations_fuse_tanh_gelu
+    if component == 'pass/inline_constant_branch':
+        from .passes.cleanup import inline_constant_branch as passes_cleanup_inline_constant_branch
+        return passes_cleanup_inline_constant_branch
+    if component == 'pass/merge_common_subexpressions':
+        from .passes.cleanup import merge_common_subexpressions as passes_cleanup_merge_common_subexpressions
+        return passes_cleanup_merge_common_subexpressions
     if component == 'pass/remove_dead_code':
         from .passes.cleanup import remove_dead_code as passes_cleanup_remove_dead_code
         return passes_cleanup_remove_dead_code
@@ -1550,6 +1595,9 @@ def load(component: str) -> object:
     if component == 'pass/fuse_layer_norm_bias':
         from .passes.normalization import fuse_layer_norm_bias as passes_normalization_fuse_layer_norm_bias
         return passes_normalization_fuse_layer_norm_bias
+    if component == 'pass/widen_float16':
+        from .passes.precision import widen_float16 as passes_precision_widen_float16
+        return passes_precision_widen_float16
     if component == 'pass/fuse_attention':
         from .passes.products import fuse_attention as passes_products_fuse_attention
         return passes_products_fuse_attention
@@ -1568,6 +1616,30 @@ def load(component: str) -> object:
     if component == 'pass/fuse_integer_matmul_bias':
         from .passes.quantization import fuse_integer_matmul_bias as passes_quantization_fuse_integer_matmul_bias
         return passes_quantization_fuse_integer_matmul_bias
+    if component == 'pass/remove_requantization':
+        from .passes.quantization import remove_requantization as passes_quantization_remove_requantization
+        return passes_quantization_remove_requantization
+    if component == 'pass/fix_reshape_target':
+        from .passes.reshaping import fix_reshape_target as passes_reshaping_fix_reshape_target
+        return passes_reshaping_fix_reshape_target
+    if component == 'pass/fold_known_dimensions':
+        from .passes.reshaping import fold_known_dimensions as passes_reshaping_fold_known_dimensions
+        return passes_reshaping_fold_known_dimensions
+    if component == 'pass/fold_pad_into_window':
+        from .passes.reshaping import fold_pad_into_window as passes_reshaping_fold_pad_into_window
+        return passes_reshaping_fold_pad_into_window
+    if component == 'pass/fold_transpose_into_gemm':
+        from .passes.reshaping import fold_transpose_into_gemm as passes_reshaping_fold_transpose_into_gemm
+        return passes_reshaping_fold_transpose_into_gemm
+    if component == 'pass/merge_reshapes':
+        from .passes.reshaping import merge_reshapes as passes_reshaping_merge_reshapes
+        return passes_reshaping_merge_reshapes
+    if component == 'pass/merge_transposes':
+        from .passes.reshaping import merge_transposes as passes_reshaping_merge_transposes
+        return passes_reshaping_merge_transposes
+    if component == 'pass/remove_idle_movement':
+        from .passes.reshaping import remove_idle_movement as passes_reshaping_remove_idle_movement
+        return passes_reshaping_remove_idle_movement
     if component == 'pass/fuse_log_softmax':
         from .passes.softmax import fuse_log_softmax as passes_softmax_fuse_log_softmax
         return passes_softmax_fuse_log_softmax
@@ -1586,15 +1658,51 @@ def load(component: str) -> object:
     if component == 'provider/report':
         from .providers.report import write_report as providers_report_write_report
         return providers_report_write_report
+    if component == 'shape/attention':
+        from .shapes.contrib import attention as shapes_contrib_attention
+        return shapes_contrib_attention
+    if component == 'shape/embed_layer_norm':
+        from .shapes.contrib import embed_layer_norm as shapes_contrib_embed_layer_norm
+        return shapes_contrib_embed_layer_norm
+    if component == 'shape/multi_head_attention':
+        from .shapes.contrib import multi_head_attention as shapes_contrib_multi_head_attention
+        return shapes_contrib_multi_head_attention
+    if component == 'shape/packed_gather':
+        from .shapes.contrib import packed_gather as shapes_contrib_packed_gather
+        return shapes_contrib_packed_gather
+    if component == 'shape/packed_matmul':
+        from .shapes.contrib import packed_matmul as shapes_contrib_packed_matmul
+        return shapes_contrib_packed_matmul
+    if component == 'shape/quantized_attention':
+        from .shapes.contrib import quantized_attention as shapes_contrib_quantized_attention
+        return shapes_contrib_quantized_attention
+    if component == 'shape/quantized_gemm':
+        from .shapes.contrib import quantized_gemm as shapes_contrib_quantized_gemm
+        return shapes_contrib_quantized_gemm
+    if component == 'shape/quantized_lstm':
+        from .shapes.contrib import quantized_lstm as shapes_contrib_quantized_lstm
+        return shapes_contrib_quantized_lstm
+    if component == 'shape/same_dtype_contrib':
+        from .shapes.contrib import same_dtype_contrib as shapes_contrib_same_dtype_contrib
+        return shapes_contrib_same_dtype_contrib
+    if component == 'shape/skip_layer_norm':
+        from .shapes.contrib import skip_layer_norm as shapes_contrib_skip_layer_norm
+        return shapes_contrib_skip_layer_norm
+    if component == 'shape/branches':
+        from .shapes.control_flow import branches as shapes_control_flow_branches
+        return shapes_control_flow_branches
+    if component == 'shape/loop':
+        from .shapes.control_flow import loop as shapes_control_flow_loop
+        return shapes_control_flow_loop
+    if component == 'shape/scan':
+        from .shapes.control_flow import scan as shapes_control_flow_scan
+        return shapes_control_flow_scan
     if component == 'shape/arg_reduction':
         from .shapes.elementwise import arg_reduction as shapes_elementwise_arg_reduction
         return shapes_elementwise_arg_reduction
     if component == 'shape/arithmetic':
         from .shapes.elementwise import arithmetic as shapes_elementwise_arithmetic
         return shapes_elementwise_arithmetic
-    if component == 'shape/branches':
-        from .shapes.elementwise import branches as shapes_elementwise_branches
-        return shapes_elementwise_branches
     if component == 'shape/cast':
         from .shapes.elementwise import cast as shapes_elementwise_cast
         return shapes_elementwise_cast
@@ -1610,9 +1718,6 @@ def load(component: str) -> object:
     if component == 'shape/generated_like':
         from .shapes.elementwise import generated_like as shapes_elementwise_generated_like
         return shapes_elementwise_generated_like
-    if component == 'shape/loop':
-        from .shapes.elementwise import loop as shapes_elementwise_loop
-        return shapes_elementwise_loop
     if component == 'shape/quantize':
         from .shapes.elementwise import quantize as shapes_elementwise_quantize
         return shapes_elementwise_quantize

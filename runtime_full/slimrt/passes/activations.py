@@ -58,7 +58,12 @@ def _gelu_curves(node: Node, op: str) -> Iterator[tuple[Value, Any]]:
             yield x, curve.producer.inputs[0]
 
 
-@rewrite(level="extended", on=["Div", "Mul"], creates=["com.microsoft.Gelu"])
+@rewrite(
+    level="extended",
+    on=["Div", "Mul"],
+    creates=["com.microsoft.Gelu"],
+    aliases=["GeluFusion", "GeluFusionL1", "GeluFusionL2"],
+)
 def fuse_gelu(node: Node) -> Node | None:
     for x, argument in _gelu_curves(node, "Erf"):
         if _is_product(argument, 0.5**0.5, x):
@@ -66,7 +71,7 @@ def fuse_gelu(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Div", "Mul"], creates=["com.microsoft.FastGelu"])
+@rewrite(level="extended", on=["Div", "Mul"], creates=["com.microsoft.FastGelu"], aliases=["FastGeluFusion"])
 def fuse_tanh_gelu(node: Node) -> Node | None:
     for x, argument in _gelu_curves(node, "Tanh"):
         if _is_gelu_cubic(argument, x):
@@ -74,7 +79,7 @@ def fuse_tanh_gelu(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Mul"], creates=["com.microsoft.QuickGelu"])
+@rewrite(level="extended", on=["Mul"], creates=["com.microsoft.QuickGelu"], aliases=["QuickGeluFusion"])
 def fuse_swish(node: Node) -> Node | None:
     """x * sigmoid(alpha * x), which is SiLU where alpha is 1."""
     for x, gate in both_ways(node):
@@ -109,7 +114,7 @@ def fuse_hard_sigmoid(node: Node) -> Node | None:
     return None
 
 
-def _hard_swish_input(node: Node) -> Value | None:
+def _hard_swish_input(node: Node) -> Any:
     for x, gate in both_ways(node):
         match sole_producer(gate):
             case Node("HardSigmoid", [source], attributes) if source is x:
@@ -132,6 +137,7 @@ def _parameters(node: Node) -> dict[str, float]:
     level="extended",
     on=["Clip", "HardSigmoid", "HardSwish", "LeakyRelu", "Mul", "Relu", "Sigmoid", "Tanh"],
     creates=["com.microsoft.FusedConv"],
+    aliases=["ConvActivationFusion"],
 )
 def fuse_conv_activation(node: Node) -> Node | None:
     spelled_out = node.op == "Mul"  # hard-swish before opset 14: the product and its gate both read the Conv
@@ -152,13 +158,14 @@ def fuse_conv_activation(node: Node) -> Node | None:
     level="extended",
     on=["HardSigmoid", "LeakyRelu", "Relu", "Sigmoid", "Tanh"],
     creates=["com.microsoft.FusedGemm"],
+    aliases=["GemmActivationFusion"],
 )
 def fuse_gemm_activation(node: Node) -> Node | None:
     match node.inputs:
         case [Value(producer=Node("Gemm") as gemm, dtype="float32", shape=(_, _), users=users)] if (
             len(users) == 1
         ):
-            attributes = {f"activation_{name}": value for name, value in _parameters(node).items()}
-            attributes |= gemm.attributes | {"activation": node.op}
+            attributes = gemm.attributes | {"activation": node.op}
+            attributes |= {f"activation_{name}": value for name, value in _parameters(node).items()}
             return Node("com.microsoft.FusedGemm", gemm.inputs, attributes, name=gemm.name)
     return None

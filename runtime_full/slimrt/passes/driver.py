@@ -28,15 +28,15 @@ if TYPE_CHECKING:
 
 
 def select_rules(level: str, disabled: Collection[str] = ()) -> dict[str, Rule]:
-    """This build's passes of one level, but for those whose names or ids are `disabled`.
+    """This build's passes of one level, but for those whose names, ids or aliases are `disabled`.
 
     What a layout pass makes can be fused in turn, so that level takes in the extended one.
     """
     return {
         name: components.find(name)
-        for name, (at, *_) in registry.PASSES.items()
+        for name, (at, _, aliases) in registry.PASSES.items()
         if at == level or (at, level) == ("extended", "layout")
-        if name not in disabled and name.removeprefix("pass/") not in disabled
+        if {name, name.removeprefix("pass/"), *aliases}.isdisjoint(disabled)
     }
 
 
@@ -90,9 +90,10 @@ class Rewriter:
             node = pending.pop()
             if node not in self._live:
                 continue
-            for subgraph in node.subgraphs:
-                changed |= self.sweep(subgraph)
             if node not in self._inferred:
+                self._infer(node)
+            for subgraph in node.subgraphs:  # they learn of their inputs from the node, and it from them
+                changed |= self.sweep(subgraph)
                 self._infer(node)
             created = self._rewrite(node, rules, kept)
             if created is None:
@@ -111,7 +112,7 @@ class Rewriter:
     def _rewrite(self, node: Node, rules: dict[str, Rule], neighbours: Container[Node]) -> list[Node] | None:
         """Apply the first rule that matches, and return the nodes that it made."""
         if node.op not in self._offers:
-            roots = {name: registry.PASSES[name][1:] for name in rules}
+            roots = {name: registry.PASSES[name][1] for name in rules}
             self._offers[node.op] = [name for name, ops in roots.items() if node.op in ops or not ops]
         for name in self._offers[node.op]:
             if itt.collector:

@@ -10,14 +10,15 @@ from ..errors import LeftOut
 from ..graph import Constant, Node, Value
 from ..markers import rewrite
 from ..shapes import product
+from .cleanup import RANDOM
 
 # Any result of up to this many bytes is worth keeping. A larger one must replace at least as much.
 _SMALL = 4096
-# Prefixes of ops. Besides the random ones: weights that were stored quantised stay so.
-_NEVER_FOLDED = ("Random", "Bernoulli", "Multinomial", "Dropout", "Dequantize")
+# Prefixes of ops. Weights that were stored quantised stay so.
+_NEVER_FOLDED = (*RANDOM, "Dequantize")
 
 
-@rewrite(level="basic")
+@rewrite(level="basic", aliases=["ConstantFolding"])
 def fold_constants(node: Node) -> list[Value] | None:
     """Run a node whose inputs are all constant, unless keeping its results would cost memory.
 
@@ -54,7 +55,7 @@ def _is_view(result: Tensor, sources: list[Tensor]) -> bool:
     return result.flags.c_contiguous and any(np.may_share_memory(result, source) for source in sources)
 
 
-@rewrite(level="basic", on=["BatchNormalization"], creates=["Conv"])
+@rewrite(level="basic", on=["BatchNormalization"], creates=["Conv"], aliases=["ConvBNFusion"])
 def fold_batch_norm_into_conv(node: Node) -> Node | None:
     match node.op, node.inputs, node.attributes:
         case "BatchNormalization", [Value(producer=Node("Conv") as conv), *_], attributes:
@@ -68,7 +69,7 @@ def fold_batch_norm_into_conv(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="basic", on=["Add", "Mul"], creates=["Conv"])
+@rewrite(level="basic", on=["Add", "Mul"], creates=["Conv"], aliases=["ConvAddFusion", "ConvMulFusion"])
 def fold_arithmetic_into_conv(node: Node) -> Node | None:
     """Adding or multiplying by one number for each channel."""
     if node.attributes:

@@ -19,7 +19,7 @@ def _averaged(mean: Value | None) -> Any:
     return None
 
 
-def _uncentred(difference: Value | None) -> Value | None:
+def _uncentred(difference: Value | None) -> Any:
     """x, if the value is x - mean(x)."""
     match difference:
         case Value(producer=Node("Sub", [x, mean])) if _averaged(mean) is x:
@@ -63,7 +63,12 @@ def _normalised(value: Value) -> tuple[Any, Any]:
     return None, None
 
 
-@rewrite(level="extended", on=["Mul"], creates=["LayerNormalization", "SimplifiedLayerNormalization"])
+@rewrite(
+    level="extended",
+    on=["Mul"],
+    creates=["LayerNormalization", "SimplifiedLayerNormalization"],
+    aliases=["LayerNormFusion", "LayerNormFusionL1", "LayerNormFusionL2", "SimplifiedLayerNormFusion"],
+)
 def fuse_layer_norm(node: Node) -> Node | None:
     """RMS normalisation times a scale; of a centred value, that is layer normalisation."""
     for value, scale in both_ways(node):
@@ -90,7 +95,12 @@ def fuse_layer_norm_bias(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Add"], creates=["LayerNormalization"])
+@rewrite(
+    level="extended",
+    on=["Add"],
+    creates=["LayerNormalization"],
+    aliases=["LayerNormFusion", "LayerNormFusionL1", "LayerNormFusionL2"],
+)
 def fuse_keras_layer_norm(node: Node) -> Node | None:
     """x * gain + (bias - mean * gain), where the gain is the scale over the deviation."""
     for left, right in both_ways(node):

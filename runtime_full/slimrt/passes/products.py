@@ -7,7 +7,7 @@ from ..markers import rewrite
 from .patterns import both_ways, is_row, scaled, sole_producer
 
 
-@rewrite(level="basic", on=["Add"], creates=["Gemm"])
+@rewrite(level="basic", on=["Add"], creates=["Gemm"], aliases=["MatMulAddFusion"])
 def merge_matmul_add(node: Node) -> Node | None:
     """The product of two matrices plus a term that is proven not to enlarge it."""
     if node.opset < 7:
@@ -50,7 +50,7 @@ def _scores(value: Value) -> tuple[list[Value | None], float] | None:
     return None
 
 
-@rewrite(level="layout", on=["MatMul"], creates=["slimrt.Attention"])
+@rewrite(level="layout", on=["MatMul"], creates=["slimrt.Attention"], aliases=["AttentionFusion"])
 def fuse_attention(node: Node) -> Node | None:
     """Softmax(queries @ keys * scale + mask) @ values, with or without the scale and the mask."""
     match node.inputs:

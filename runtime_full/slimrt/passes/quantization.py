@@ -2,19 +2,39 @@
 
 from __future__ import annotations
 
-from ..graph import Node, Value
+from ..graph import Constant, Node, Value
 from ..markers import rewrite
-from .patterns import both_ways, is_row, sole_producer
+from .patterns import both_ways, is_row, scalar, sole_producer
 
 # Each fused product, with the place of its bias among its inputs.
 _BIAS_AT = {"com.microsoft.MatMulIntegerToFloat": 6, "com.microsoft.DynamicQuantizeMatMul": 4}
+
+
+@rewrite(level="basic", on=["QuantizeLinear"], aliases=["DoubleQDQPairsRemover"])
+def remove_requantization(node: Node) -> Value | None:
+    """Codes that are dequantised and quantised alike come back unchanged. The reverse rounds, so it stays."""
+    match node.inputs:
+        case [Value(producer=Node("DequantizeLinear", [Value() as codes, scale, _]) as source), new_scale, _]:
+            match source.constant(2), node.constant(2), scalar(scale):
+                case Constant("int8" | "uint8", ()) as old, Constant(dtype, ()) as new, float(step):
+                    is_plain = (node.attributes | source.attributes).keys() <= {
+                        "axis"
+                    } and 1e-30 < step < 1e30
+                    if is_plain and (old.dtype, old.items(), step) == (dtype, new.items(), scalar(new_scale)):
+                        return codes
+    return None
 
 
 def _is_single(value: Value | None) -> bool:
     return value is None or value.shape in ((), (1,))
 
 
-@rewrite(level="extended", on=["Mul"], creates=["com.microsoft.MatMulIntegerToFloat"])
+@rewrite(
+    level="extended",
+    on=["Mul"],
+    creates=["com.microsoft.MatMulIntegerToFloat"],
+    aliases=["MatMulIntegerToFloatFusion"],
+)
 def fuse_integer_matmul(node: Node) -> Node | None:
     """An integer product, cast to float and multiplied by the product of its operands' scales."""
     for floats, scale in both_ways(node):
@@ -34,6 +54,7 @@ def fuse_integer_matmul(node: Node) -> Node | None:
     level="extended",
     on=["com.microsoft.MatMulIntegerToFloat"],
     creates=["com.microsoft.DynamicQuantizeMatMul"],
+    aliases=["DynamicQuantizeMatMulFusion"],
 )
 def fuse_dynamic_quantization(node: Node) -> Node | None:
     """Only where no other product shares the codes, which would then be worked out again."""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..graph import Dim, Node, Shape, Value
 
 _LONGEST_LIST = 4096
+_DEEPEST_ARITHMETIC = 7
 
 
 def infer(node: Node) -> list[Value]:
@@ -79,13 +80,46 @@ def numbers(node: Node, index: int, attribute: str = "", default: Iterable[Any] 
 
 
 def target_shape(node: Node, index: int) -> Shape:
-    """The shape that an input spells out; where only its length is known, that is the rank."""
-    if node.constant(index):
-        return numbers(node, index)
-    (rank,) = dims(node, index)
-    if not isinstance(rank, int) or rank > MAX_RANK:
+    """The shape that an input spells out, as far as that is known."""
+    return numbers(node, index) if node.constant(index) else elements(node.inputs[index])
+
+
+def elements(value: Value | None, depth: int = 0) -> Shape:
+    """What is known of each number in a short vector, by following exporters' arithmetic on shapes.
+
+    No axis is taken to be too long for int32, through which some of them pass every size.
+    """
+    if value is None or value.shape is None:
         raise LookupError
-    return (None,) * rank
+    (length,) = value.shape or (1,)
+    if not isinstance(length, int) or length > MAX_RANK:
+        raise LookupError
+    if value.dtype in ("int32", "int64") and depth <= _DEEPEST_ARITHMETIC:
+        if value.constant:
+            return value.constant.items()
+        try:
+            if value.producer:
+                return _moved_elements(value.producer, depth + 1)
+        except MALFORMED:
+            pass
+    return (None,) * length
+
+
+def _moved_elements(node: Node, depth: int) -> Shape:
+    match node.op, node.inputs:
+        case "Shape", _:
+            return dims(node)[node.attributes.get("start") : node.attributes.get("end")]
+        case "Cast" | "Squeeze" | "Unsqueeze" | "Reshape", [source, *_]:
+            return tuple(
+                None if type(it) is int and abs(it) >= 2**31 else it for it in elements(source, depth)
+            )
+        case "Concat", parts:
+            return tuple(it for part in parts for it in elements(part, depth))
+        case "Gather", [source, _]:
+            return tuple(map(elements(source, depth).__getitem__, numbers(node, 1)))
+        case "Slice", [source, *_] if numbers(node, 4) in ((), (1,)):
+            return elements(source, depth)[slice(*numbers(node, 1, "starts"), *numbers(node, 2, "ends"))]
+    raise LookupError
 
 
 def from_front(axes: Iterable[int], rank: int) -> list[int]:

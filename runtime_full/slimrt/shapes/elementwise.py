@@ -69,14 +69,14 @@ def generated_like(node: Node) -> None:
     output.shape = dims(node)
 
 
-@infers("QuantizeLinear")
+@infers("QuantizeLinear", "com.microsoft.QuantizeLinear")
 def quantize(node: Node) -> None:
     code = node.attributes.get("output_dtype")
     output = typed(node, 2 if len(node.inputs) > 2 else from_code(code) if code else "uint8")
     output.shape = dims(node)
 
 
-@infers("DequantizeLinear")
+@infers("DequantizeLinear", "com.microsoft.DequantizeLinear")
 def dequantize(node: Node) -> None:
     code = node.attributes.get("output_dtype")
     output = typed(node, from_code(code) if code else 1)
@@ -123,22 +123,3 @@ def top_k(node: Node) -> None:
     indices.dtype = "int64"
     count = numbers(node, 1) if node.constant(1) else [node.attributes.get("k")]
     values.shape = indices.shape = resized(dims(node), [node.attributes.get("axis", -1)], count)
-
-
-@infers("Loop")
-def loop(node: Node) -> None:
-    """Only dtypes: a carried value may change its shape on every trip."""
-    (body,), carried = node.subgraphs, node.inputs[2:]
-    for output, source in zip(node.outputs, [*carried, *body.outputs[1 + len(carried) :]]):
-        output.dtype = source.dtype if source else None
-
-
-@infers("If")
-def branches(node: Node) -> None:
-    """Only what both branches agree on."""
-    first, second = node.subgraphs
-    for output, one, other in zip(node.outputs, first.outputs, second.outputs):
-        if one.dtype == other.dtype:
-            output.dtype = one.dtype
-        if one.shape is not None and other.shape is not None and len(one.shape) == len(other.shape):
-            output.shape = tuple(a if a == b else None for a, b in zip(one.shape, other.shape))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from ..dtypes import from_code
 from ..markers import infers
 from . import broadcast, dims, from_front, numbers, product, resized, target_shape, typed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..graph import Dim, Node
+    from ..graph import Dim, Node, Shape
 
 
 @infers("Shape")
@@ -67,12 +69,28 @@ def range_of(node: Node) -> None:
 def reshape(node: Node) -> None:
     output = typed(node)
     target = target_shape(node, 1)
-    output.shape = tuple(None if dim in (0, -1) else dim for dim in target)
-    source, keeps = dims(node), not node.attributes.get("allowzero")
-    sizes = tuple(source[axis] if dim == 0 and keeps else dim for axis, dim in enumerate(target))
-    total, rest = product(source), product(sizes)  # the -1 makes `rest` negative
-    missing = total // -rest if isinstance(total, int) and isinstance(rest, int) and rest else None
-    output.shape = tuple(missing if dim == -1 else dim for dim in sizes)
+    output.shape = tuple(dim if isinstance(dim, int) and dim > 0 else None for dim in target)
+    source, sizes = dims(node), list(target)
+    for axis, (old, new) in enumerate(zip(() if node.attributes.get("allowzero") else source, target)):
+        if new == 0:
+            sizes[axis] = old
+        elif new != old and not isinstance(new, int):
+            sizes[axis] = None  # should it turn out to be 0, it would mean the old size
+    output.shape = tuple(_left_over(source, sizes) if dim == -1 else dim for dim in sizes)
+
+
+def _left_over(source: Shape, sizes: list[Dim]) -> Dim:
+    """The size that the -1 among `sizes` stands for."""
+    ours, theirs = (prod(dim for dim in it if isinstance(dim, int)) for it in (source, sizes))
+    spare = [dim for dim in source if not isinstance(dim, int)]
+    for dim in sizes:
+        if dim is None or not (isinstance(dim, int) or dim in spare):
+            return None
+        if dim in spare:
+            spare.remove(dim)
+    if not spare:
+        return ours // -theirs if theirs else None
+    return spare[0] if len(spare) == 1 and ours == -theirs else None
 
 
 @infers("Flatten")
@@ -174,7 +192,7 @@ def _sliced(dim: Dim, start: int, end: int, step: int) -> Dim:
     # Going backwards, ONNX treats bounds that lie outside the axis differently from Python.
     if isinstance(dim, int) and (step > 0 or (start >= -dim and end < dim)):
         return len(range(dim)[start:end:step])
-    return None
+    return dim if start == 0 and end >= 2**31 - 1 and step == 1 else None
 
 
 @infers("Pad")

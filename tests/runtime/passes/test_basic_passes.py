@@ -151,13 +151,13 @@ def test_work_is_not_pulled_into_a_loop():
 
 def test_a_pass_is_skipped_where_the_build_cannot_run_its_result(monkeypatch):
     monkeypatch.setitem(registry.KERNELS["ai.onnx"], "Gemm", [])
-    assert ops_left(model_of("p = MatMul(rows, m) y = Add(p, b)")) == ["MatMul", "Add"]
+    assert ops_left(model_of("p = MatMul(rows, m) y = Add(p, b)"), level=1) == ["MatMul", "Add"]
 
 
 def test_folding_that_would_overflow_is_left():
     weights = {"w": np.full((1, 1, 1), 1000, np.float16), "k": np.float16(1000)}
     model = parse("g (float16[1,1,2] x) => (y) { c = Conv(x, w) y = Mul(c, k) }", weights=weights)
-    assert ops_left(model) == ["Conv", "Mul"]
+    assert ops_left(model, level=1) == ["Conv", "Mul"]
 
 
 def test_a_new_node_takes_the_opset_of_the_model():
