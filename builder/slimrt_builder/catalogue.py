@@ -12,7 +12,7 @@ from typing import Any
 from .errors import BuildError
 from .source import resolve_import, runtime_modules, runtime_version
 
-MARKERS = frozenset({"op", "variant", "rewrite", "infers", "component"})
+MARKERS = frozenset({"op", "variant", "rewrite", "infers", "lowers", "formula", "folds", "component"})
 # The newest opset of each domain whose meaning the kernels follow. A newer model is refused, not guessed at.
 NEWEST_OPSETS = {"ai.onnx": 29, "ai.onnx.ml": 5, "ai.onnx.preview": 1, "com.microsoft": 1, "slimrt": 1}
 # Ids are stored in users' traces and lock files, so one that is renamed stays here, mapped to its new name.
@@ -68,6 +68,17 @@ class Pass(Component):
 @dataclass(frozen=True, kw_only=True)
 class ShapeRule(Component):
     ops: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lowering(Component):
+    """How the native provider runs some ops. `marker` is "lowers", "formula" or "folds"."""
+
+    marker: str
+    ops: tuple[str, ...]
+    takes: str
+    reads: tuple[int, ...]
+    kernels: tuple[str, ...]
 
 
 Catalogue = Mapping[str, Component]
@@ -146,7 +157,25 @@ def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: as
             return Pass(name, module, definition, level=level, matches=matches, **lists)
         case "infers":
             return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
+        case "lowers" | "formula" | "folds" as kind:
+            return _lowering(module, definition, kind, tuple(names), options)
     return Component(names[0], module, definition, requires)
+
+
+def _lowering(
+    module: str, definition: str, marker: str, ops: tuple[str, ...], options: dict[str, Any]
+) -> Lowering:
+    folds = marker == "folds"
+    return Lowering(
+        f"native/{marker}/{definition.rstrip('_')}",
+        module,
+        definition,
+        marker=marker,
+        ops=ops,
+        takes=options.get("takes", "any" if folds else "float32"),
+        reads=tuple(options.get("reads", [-1] if folds else [])),
+        kernels=tuple(options.get("kernels", ["formula"] if marker == "formula" else [])),
+    )
 
 
 def _matched_ops(rule: ast.stmt) -> set[str]:

@@ -6,7 +6,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from .catalogue import Catalogue, Component, Kernel, Pass, ShapeRule, Variant, full_catalogue
+from .catalogue import Catalogue, Component, Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
 from .source import runtime_folder
 
 _HEADER = '''\
@@ -24,6 +24,11 @@ def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
             variants[variant.general].append(variant.id)
     passes = {it.id: (it.level, it.on, it.aliases) for it in kept if isinstance(it, Pass)}
     shape_rules = {op: it.id for it in kept if isinstance(it, ShapeRule) for op in it.ops}
+    native = defaultdict(list)
+    for lowering in kept:
+        if isinstance(lowering, Lowering):
+            for op in lowering.ops:
+                native[op].append((lowering.id, lowering.marker, lowering.takes, lowering.reads))
     sections = [
         _HEADER,
         "# The opset ranges of every kernel in the full runtime, kept or not.",
@@ -31,6 +36,9 @@ def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
         _table("VARIANTS: dict[str, list[str]]", variants),
         _table("PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]]", passes),
         _table("SHAPE_RULES: dict[str, str]", dict(sorted(shape_rules.items()))),
+        _table(
+            "NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]]", dict(sorted(native.items()))
+        ),
         _loader(kept),
     ]
     return "\n".join(sections)

@@ -358,6 +358,9 @@ SHAPE_RULES: dict[str, str] = {
     'slimrt.Linear': 'shape/matmul',
 }
 
+NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+}
+
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""

@@ -92,6 +92,11 @@ class NumpyArrays:
     from_constant = staticmethod(to_array)
 
     @staticmethod
+    def empty(dtype: str, shape: Sequence[int]) -> Tensor:
+        """A writable, contiguous buffer for a provider to fill."""
+        return np.empty(shape, dtype)
+
+    @staticmethod
     def quiet() -> Any:
         """A context for running kernels: in ONNX, overflow and NaN are answers and not mistakes."""
         return np.errstate(all="ignore")

@@ -54,6 +54,27 @@ def infers(*ops: str) -> Callable[[T], T]:
     return _unchanged
 
 
+def lowers(
+    *ops: str, takes: str = "float32", reads: Sequence[int] = (), kernels: Sequence[str] = ()
+) -> Callable[[T], T]:
+    """Plans these ops as calls of the C `kernels`. The first one in the source that accepts a node wins.
+
+    `takes` has a word for each input, the last standing for the rest: dtypes joined by "|", "index" or
+    "any". `reads` are the positions of the inputs whose elements it needs while planning.
+    """
+    return _unchanged
+
+
+def formula(*ops: str) -> Callable[[T], T]:
+    """Writes these elementwise ops on float32 as a term, which the native provider can fuse with others."""
+    return _unchanged
+
+
+def folds(*ops: str, takes: str = "any", reads: Sequence[int] = (-1,)) -> Callable[[T], T]:
+    """Computes these ops as the native provider plans, where they decide shapes. -1 `reads` every input."""
+    return _unchanged
+
+
 def component(name: str, *, requires: str = "") -> Callable[[T], T]:
     """Any other part that a build can leave out, under its whole id, such as "format/onnx"."""
     return _unchanged

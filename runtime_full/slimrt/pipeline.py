@@ -47,7 +47,7 @@ def prepare(
             components.need("api/optimized_model_filepath")(model, options.optimized_model_filepath)
             partition = _partition(model, providers)
         for group in partition.groups if partition else ():
-            group.prepare(arrays, may_fall_back)
+            group.prepare(arrays, options, may_fall_back)
         program = Program(model.graph, arrays, observe)
         if itt.collector:
             itt.collector.loaded(program, options.graph_optimization_level)

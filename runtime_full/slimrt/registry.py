@@ -551,6 +551,63 @@ SHAPE_RULES: dict[str, str] = {
     'slimrt.Linear': 'shape/matmul',
 }
 
+NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+    'Abs': [('native/formula/function_of_one', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Add': [('native/formula/add', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Cast': [('native/folds/FoldCast', 'folds', 'any', (-1,))],
+    'Clip': [('native/formula/clip', 'formula', 'float32', ())],
+    'Concat': [('native/lowers/concat', 'lowers', 'any', ()), ('native/folds/fold_concat', 'folds', 'any', (-1,))],
+    'ConstantOfShape': [('native/folds/ConstantOfShape', 'folds', 'int64', (-1,)), ('native/lowers/ConstantOfShape', 'lowers', 'int64', (0,))],
+    'Div': [('native/formula/divide', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Elu': [('native/formula/elu', 'formula', 'float32', ())],
+    'Equal': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'Erf': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Exp': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Expand': [('native/folds/expand', 'folds', 'any', (-1,)), ('native/lowers/expand', 'lowers', 'any int64', (1,))],
+    'Flatten': [('native/lowers/flatten', 'lowers', 'any', ())],
+    'Gather': [('native/folds/fold_gather', 'folds', 'any index', (-1,))],
+    'Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
+    'Gemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
+    'Greater': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'GreaterOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'HardSigmoid': [('native/formula/hard_sigmoid', 'formula', 'float32', ())],
+    'HardSwish': [('native/formula/hard_swish', 'formula', 'float32', ())],
+    'Identity': [('native/folds/identity', 'folds', 'any', (-1,)), ('native/lowers/identity', 'lowers', 'any', ())],
+    'LeakyRelu': [('native/formula/leaky_relu', 'formula', 'float32', ())],
+    'Less': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'LessOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'Log': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'MatMul': [('native/lowers/MatMul', 'lowers', 'float32', ())],
+    'Max': [('native/formula/maximum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
+    'Min': [('native/formula/minimum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
+    'Mul': [('native/formula/multiply', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Neg': [('native/formula/negate', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'PRelu': [('native/formula/prelu', 'formula', 'float32', ())],
+    'Pow': [('native/formula/power', 'formula', 'float32', ())],
+    'Reciprocal': [('native/formula/reciprocal', 'formula', 'float32', ())],
+    'Relu': [('native/formula/relu', 'formula', 'float32', ())],
+    'Reshape': [('native/folds/reshape_to', 'folds', 'any', (-1,)), ('native/lowers/reshape_to', 'lowers', 'any int64', (1,))],
+    'Shape': [('native/folds/shape_of', 'folds', 'any', ())],
+    'Sigmoid': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Size': [('native/folds/size_of', 'folds', 'any', ())],
+    'Slice': [('native/folds/slice', 'folds', 'any', (-1,)), ('native/lowers/slice', 'lowers', 'any index', (1, 2, 3, 4))],
+    'Split': [('native/lowers/split', 'lowers', 'any int64', (1,))],
+    'Sqrt': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Squeeze': [('native/folds/squeeze', 'folds', 'any', (-1,)), ('native/lowers/squeeze', 'lowers', 'any int64', (1,))],
+    'Sub': [('native/formula/subtract', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Sum': [('native/formula/add', 'formula', 'float32', ())],
+    'Swish': [('native/formula/swish', 'formula', 'float32', ())],
+    'Tanh': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Transpose': [('native/folds/transpose', 'folds', 'any', (-1,)), ('native/lowers/transpose', 'lowers', 'any', ())],
+    'Unsqueeze': [('native/folds/unsqueeze', 'folds', 'any', (-1,)), ('native/lowers/unsqueeze', 'lowers', 'any int64', (1,))],
+    'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,))],
+    'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
+    'com.microsoft.FastGelu': [('native/formula/fast_gelu', 'formula', 'float32', ())],
+    'com.microsoft.FusedGemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
+    'com.microsoft.Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
+    'com.microsoft.QuickGelu': [('native/formula/quick_gelu', 'formula', 'float32', ())],
+}
+
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
@@ -1652,6 +1709,162 @@ def load(component: str) -> object:
     if component == 'kernel/slimrt/Group/1':
         from .providers.groups import run_group as providers_groups_run_group
         return providers_groups_run_group
+    if component == 'native/formula/elu':
+        from .providers.native.lowerings.activations import elu as providers_native_lowerings_activations_elu
+        return providers_native_lowerings_activations_elu
+    if component == 'native/formula/fast_gelu':
+        from .providers.native.lowerings.activations import fast_gelu as providers_native_lowerings_activations_fast_gelu
+        return providers_native_lowerings_activations_fast_gelu
+    if component == 'native/formula/gelu':
+        from .providers.native.lowerings.activations import gelu as providers_native_lowerings_activations_gelu
+        return providers_native_lowerings_activations_gelu
+    if component == 'native/formula/hard_sigmoid':
+        from .providers.native.lowerings.activations import hard_sigmoid as providers_native_lowerings_activations_hard_sigmoid
+        return providers_native_lowerings_activations_hard_sigmoid
+    if component == 'native/formula/hard_swish':
+        from .providers.native.lowerings.activations import hard_swish as providers_native_lowerings_activations_hard_swish
+        return providers_native_lowerings_activations_hard_swish
+    if component == 'native/formula/leaky_relu':
+        from .providers.native.lowerings.activations import leaky_relu as providers_native_lowerings_activations_leaky_relu
+        return providers_native_lowerings_activations_leaky_relu
+    if component == 'native/formula/prelu':
+        from .providers.native.lowerings.activations import prelu as providers_native_lowerings_activations_prelu
+        return providers_native_lowerings_activations_prelu
+    if component == 'native/formula/quick_gelu':
+        from .providers.native.lowerings.activations import quick_gelu as providers_native_lowerings_activations_quick_gelu
+        return providers_native_lowerings_activations_quick_gelu
+    if component == 'native/formula/relu':
+        from .providers.native.lowerings.activations import relu as providers_native_lowerings_activations_relu
+        return providers_native_lowerings_activations_relu
+    if component == 'native/formula/swish':
+        from .providers.native.lowerings.activations import swish as providers_native_lowerings_activations_swish
+        return providers_native_lowerings_activations_swish
+    if component == 'native/formula/add':
+        from .providers.native.lowerings.arithmetic import add as providers_native_lowerings_arithmetic_add
+        return providers_native_lowerings_arithmetic_add
+    if component == 'native/formula/clip':
+        from .providers.native.lowerings.arithmetic import clip as providers_native_lowerings_arithmetic_clip
+        return providers_native_lowerings_arithmetic_clip
+    if component == 'native/formula/divide':
+        from .providers.native.lowerings.arithmetic import divide as providers_native_lowerings_arithmetic_divide
+        return providers_native_lowerings_arithmetic_divide
+    if component == 'native/formula/function_of_one':
+        from .providers.native.lowerings.arithmetic import function_of_one as providers_native_lowerings_arithmetic_function_of_one
+        return providers_native_lowerings_arithmetic_function_of_one
+    if component == 'native/formula/maximum':
+        from .providers.native.lowerings.arithmetic import maximum as providers_native_lowerings_arithmetic_maximum
+        return providers_native_lowerings_arithmetic_maximum
+    if component == 'native/formula/minimum':
+        from .providers.native.lowerings.arithmetic import minimum as providers_native_lowerings_arithmetic_minimum
+        return providers_native_lowerings_arithmetic_minimum
+    if component == 'native/formula/multiply':
+        from .providers.native.lowerings.arithmetic import multiply as providers_native_lowerings_arithmetic_multiply
+        return providers_native_lowerings_arithmetic_multiply
+    if component == 'native/formula/negate':
+        from .providers.native.lowerings.arithmetic import negate as providers_native_lowerings_arithmetic_negate
+        return providers_native_lowerings_arithmetic_negate
+    if component == 'native/formula/power':
+        from .providers.native.lowerings.arithmetic import power as providers_native_lowerings_arithmetic_power
+        return providers_native_lowerings_arithmetic_power
+    if component == 'native/formula/reciprocal':
+        from .providers.native.lowerings.arithmetic import reciprocal as providers_native_lowerings_arithmetic_reciprocal
+        return providers_native_lowerings_arithmetic_reciprocal
+    if component == 'native/formula/subtract':
+        from .providers.native.lowerings.arithmetic import subtract as providers_native_lowerings_arithmetic_subtract
+        return providers_native_lowerings_arithmetic_subtract
+    if component == 'native/folds/expand':
+        from .providers.native.lowerings.layout import expand as providers_native_lowerings_layout_expand
+        return providers_native_lowerings_layout_expand
+    if component == 'native/folds/identity':
+        from .providers.native.lowerings.layout import identity as providers_native_lowerings_layout_identity
+        return providers_native_lowerings_layout_identity
+    if component == 'native/folds/reshape_to':
+        from .providers.native.lowerings.layout import reshape_to as providers_native_lowerings_layout_reshape_to
+        return providers_native_lowerings_layout_reshape_to
+    if component == 'native/folds/slice':
+        from .providers.native.lowerings.layout import slice_ as providers_native_lowerings_layout_slice_
+        return providers_native_lowerings_layout_slice_
+    if component == 'native/folds/squeeze':
+        from .providers.native.lowerings.layout import squeeze as providers_native_lowerings_layout_squeeze
+        return providers_native_lowerings_layout_squeeze
+    if component == 'native/folds/transpose':
+        from .providers.native.lowerings.layout import transpose as providers_native_lowerings_layout_transpose
+        return providers_native_lowerings_layout_transpose
+    if component == 'native/folds/unsqueeze':
+        from .providers.native.lowerings.layout import unsqueeze as providers_native_lowerings_layout_unsqueeze
+        return providers_native_lowerings_layout_unsqueeze
+    if component == 'native/lowers/concat':
+        from .providers.native.lowerings.layout import concat as providers_native_lowerings_layout_concat
+        return providers_native_lowerings_layout_concat
+    if component == 'native/lowers/expand':
+        from .providers.native.lowerings.layout import expand as providers_native_lowerings_layout_expand
+        return providers_native_lowerings_layout_expand
+    if component == 'native/lowers/flatten':
+        from .providers.native.lowerings.layout import flatten as providers_native_lowerings_layout_flatten
+        return providers_native_lowerings_layout_flatten
+    if component == 'native/lowers/identity':
+        from .providers.native.lowerings.layout import identity as providers_native_lowerings_layout_identity
+        return providers_native_lowerings_layout_identity
+    if component == 'native/lowers/reshape_to':
+        from .providers.native.lowerings.layout import reshape_to as providers_native_lowerings_layout_reshape_to
+        return providers_native_lowerings_layout_reshape_to
+    if component == 'native/lowers/slice':
+        from .providers.native.lowerings.layout import slice_ as providers_native_lowerings_layout_slice_
+        return providers_native_lowerings_layout_slice_
+    if component == 'native/lowers/split':
+        from .providers.native.lowerings.layout import split_ as providers_native_lowerings_layout_split_
+        return providers_native_lowerings_layout_split_
+    if component == 'native/lowers/squeeze':
+        from .providers.native.lowerings.layout import squeeze as providers_native_lowerings_layout_squeeze
+        return providers_native_lowerings_layout_squeeze
+    if component == 'native/lowers/transpose':
+        from .providers.native.lowerings.layout import transpose as providers_native_lowerings_layout_transpose
+        return providers_native_lowerings_layout_transpose
+    if component == 'native/lowers/unsqueeze':
+        from .providers.native.lowerings.layout import unsqueeze as providers_native_lowerings_layout_unsqueeze
+        return providers_native_lowerings_layout_unsqueeze
+    if component == 'native/lowers/Gemm':
+        from .providers.native.lowerings.matmul import Gemm as providers_native_lowerings_matmul_Gemm
+        return providers_native_lowerings_matmul_Gemm
+    if component == 'native/lowers/MatMul':
+        from .providers.native.lowerings.matmul import MatMul as providers_native_lowerings_matmul_MatMul
+        return providers_native_lowerings_matmul_MatMul
+    if component == 'native/folds/ConstantOfShape':
+        from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
+        return providers_native_lowerings_shape_arithmetic_ConstantOfShape
+    if component == 'native/folds/FoldCast':
+        from .providers.native.lowerings.shape_arithmetic import FoldCast as providers_native_lowerings_shape_arithmetic_FoldCast
+        return providers_native_lowerings_shape_arithmetic_FoldCast
+    if component == 'native/folds/fold_arithmetic':
+        from .providers.native.lowerings.shape_arithmetic import fold_arithmetic as providers_native_lowerings_shape_arithmetic_fold_arithmetic
+        return providers_native_lowerings_shape_arithmetic_fold_arithmetic
+    if component == 'native/folds/fold_comparison':
+        from .providers.native.lowerings.shape_arithmetic import fold_comparison as providers_native_lowerings_shape_arithmetic_fold_comparison
+        return providers_native_lowerings_shape_arithmetic_fold_comparison
+    if component == 'native/folds/fold_concat':
+        from .providers.native.lowerings.shape_arithmetic import fold_concat as providers_native_lowerings_shape_arithmetic_fold_concat
+        return providers_native_lowerings_shape_arithmetic_fold_concat
+    if component == 'native/folds/fold_extreme':
+        from .providers.native.lowerings.shape_arithmetic import fold_extreme as providers_native_lowerings_shape_arithmetic_fold_extreme
+        return providers_native_lowerings_shape_arithmetic_fold_extreme
+    if component == 'native/folds/fold_gather':
+        from .providers.native.lowerings.shape_arithmetic import fold_gather as providers_native_lowerings_shape_arithmetic_fold_gather
+        return providers_native_lowerings_shape_arithmetic_fold_gather
+    if component == 'native/folds/fold_where':
+        from .providers.native.lowerings.shape_arithmetic import fold_where as providers_native_lowerings_shape_arithmetic_fold_where
+        return providers_native_lowerings_shape_arithmetic_fold_where
+    if component == 'native/folds/shape_of':
+        from .providers.native.lowerings.shape_arithmetic import shape_of as providers_native_lowerings_shape_arithmetic_shape_of
+        return providers_native_lowerings_shape_arithmetic_shape_of
+    if component == 'native/folds/size_of':
+        from .providers.native.lowerings.shape_arithmetic import size_of as providers_native_lowerings_shape_arithmetic_size_of
+        return providers_native_lowerings_shape_arithmetic_size_of
+    if component == 'native/lowers/ConstantOfShape':
+        from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
+        return providers_native_lowerings_shape_arithmetic_ConstantOfShape
+    if component == 'provider/native':
+        from .providers.native.provider import NativeProvider as providers_native_provider_NativeProvider
+        return providers_native_provider_NativeProvider
     if component == 'provider/partition':
         from .providers.partitioning import Partition as providers_partitioning_Partition
         return providers_partitioning_Partition

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from .. import components
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -14,10 +16,16 @@ if TYPE_CHECKING:
 
 CPU = "CPUExecutionProvider"  # onnxruntime's last resort, which here means numpy
 NUMPY = "NumpyExecutionProvider"
+NATIVE = "NativeExecutionProvider"
 
 
 def get_available_providers() -> list[str]:
-    return [NUMPY, CPU]
+    return [NATIVE, NUMPY, CPU] if _has_native() else [NUMPY, CPU]
+
+
+def _has_native() -> bool:
+    provider = components.find("provider/native")
+    return bool(provider and provider.is_available())
 
 
 def choose_providers(
@@ -27,7 +35,6 @@ def choose_providers(
 
     With `fallback`, arguments that make no sense are only a warning too.
     """
-    available = get_available_providers()
     chosen: Chosen = {}
     try:
         pairs = _pairs(providers, options)
@@ -38,7 +45,7 @@ def choose_providers(
         pairs = []
     for name, settings in pairs:
         own = settings.get("provider")
-        if name not in available and own is None:
+        if own is None and name not in (NUMPY, CPU) and name not in (available := get_available_providers()):
             _warn(f"Specified provider '{name}' is not in available provider names: {available}")
         elif name in chosen:
             _warn(f"Duplicate provider '{name}' is ignored")
@@ -82,6 +89,8 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
             break
         if "provider" in options:
             found.append((options["provider"], options))
+        elif name == NATIVE:
+            found.append((components.need("provider/native")(), options))
     return found
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..arrays import NumpyArrays
+    from ..options import SessionOptions
     from .protocol import Provider
 
 GROUP = "slimrt.Group"
@@ -61,12 +62,16 @@ class Group:
             outer.replace_with(inner)
         return self.graph.nodes
 
-    def prepare(self, arrays: NumpyArrays, may_fall_back: Callable[[], bool]) -> None:
+    def prepare(
+        self, arrays: NumpyArrays, options: SessionOptions, may_fall_back: Callable[[], bool]
+    ) -> None:
         self._arrays = arrays
         self._may_fall_back = may_fall_back
         self._fallback: Program | None = None
         self._is_prepared = False
         try:
+            if attach := getattr(self.provider, "attach", None):
+                attach(arrays, options)
             self._prepared = self.provider.prepare(self.graph)
             self._is_prepared = True
         except Exception as error:

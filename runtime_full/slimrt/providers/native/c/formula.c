@@ -1,0 +1,113 @@
+/* Runs a formula, a short program of elementwise float operations, over broadcast operands.
+ *
+ * It works on chunks that stay in the first-level cache, so that only operands and the result touch memory.
+ * A register is a pointer: to an operand's own memory where that is contiguous, and otherwise to a buffer.
+ */
+#include "functions.h"
+#include "loops.h"
+
+#if KERNEL_FORMULA
+
+enum { CHUNK = 512, MOST_REGISTERS = 16 };
+
+/* In the order of OPERATIONS in formulas.py. */
+typedef enum {
+    FILL, AFFINE, ADD, SUBTRACT, MULTIPLY, DIVIDE, DIVIDE_BY, MAXIMUM, MINIMUM, CLIP, ABS, SQRT, EXP, EXPM1, LOG,
+    TANH, ERF, GELU, FAST_GELU, SIGMOID, SWISH, HARD_SWISH, PRELU, LEAKY_RELU,
+} operation;
+
+typedef struct {
+    uint8_t operation, result, x, y;
+    float p, q;
+} instruction;
+
+#define EACH_VECTOR(expression)                                                   \
+    _Pragma("GCC unroll 2") for (i64 i = 0; i < count; i += LANES) {              \
+        __attribute__((unused)) vec x = load(first + i), y = load(second + i);    \
+        store(result + i, expression);                                            \
+    }                                                                             \
+    break
+
+INLINE void execute(const instruction *step, float *const *registers, i64 count) {
+    float *result = registers[step->result], p = step->p, q = step->q;
+    const float *first = registers[step->x], *second = registers[step->y];
+    switch ((operation)step->operation) {
+    case FILL: EACH_VECTOR(splat(p));
+    case AFFINE: EACH_VECTOR(x * p + q);
+    case ADD: EACH_VECTOR(x + y);
+    case SUBTRACT: EACH_VECTOR(x - y);
+    case MULTIPLY: EACH_VECTOR(x * y);
+    case DIVIDE: EACH_VECTOR(x / y);
+    case DIVIDE_BY: EACH_VECTOR(x / p);
+    case MAXIMUM: EACH_VECTOR(maximum(x, y));
+    case MINIMUM: EACH_VECTOR(minimum(x, y));
+    case CLIP: EACH_VECTOR(clamp(x, p, q));
+    case ABS: EACH_VECTOR(magnitude(x));
+    case SQRT: EACH_VECTOR(vec_sqrt(x));
+    case EXP: EACH_VECTOR(vec_exp(x));
+    case EXPM1: EACH_VECTOR(quick_expm1(clamp(x, -87, 88)));
+    case LOG: EACH_VECTOR(vec_log(x));
+    case TANH: EACH_VECTOR(vec_tanh(x));
+    case ERF: EACH_VECTOR(vec_erf(x));
+    case GELU: EACH_VECTOR(vec_gelu(x));
+    case FAST_GELU: EACH_VECTOR(gated(x, x * (1.59576912f + 0.0713548163f * x * x)));
+    case SIGMOID: EACH_VECTOR(vec_sigmoid(x));
+    case SWISH: EACH_VECTOR(gated(x, x * p));
+    case HARD_SWISH: EACH_VECTOR(x * clamp(x * (1.f / 6) + 0.5f, 0, 1));
+    case PRELU: EACH_VECTOR(choose(x < 0, x * y, x));
+    case LEAKY_RELU: EACH_VECTOR(choose(x < 0, x * p, x));
+    }
+}
+
+/* Fills a buffer, row after row, from a chunk of one operand. */
+INLINE void stage(float *buffer, const char *from, i64 rows, i64 columns, i64 row_step, i64 step) {
+    for (i64 row = 0; row < rows; row++, from += row_step, buffer += columns) {
+        if (step == sizeof(float))
+            copy_floats(buffer, (const float *)from, columns);
+        else if (step == 0) /* the next row, or the buffer's slack, takes the overshoot */
+            for (i64 i = 0; i < columns; i += LANES) store(buffer + i, splat(*(const float *)from));
+        else
+            for (i64 i = 0; i < columns; i++) buffer[i] = *(const float *)(from + i * step);
+    }
+    store(buffer, splat(1)); /* stale bits in the last lanes could be subnormal, and slow */
+}
+
+static void evaluate_block(const nest *a, const block *b) {
+    const instruction *program = a->table;
+    vec buffers[MOST_REGISTERS][CHUNK / LANES + 1];
+    float *registers[MOST_REGISTERS];
+    const char *staged[MOST_OPERANDS] = {0};
+    for (int i = 0; i < MOST_REGISTERS; i++) registers[i] = (float *)buffers[i];
+
+    i64 chunk_rows = b->columns < CHUNK ? CHUNK / b->columns : 1;
+    if (b->columns % LANES && chunk_rows > LANES) chunk_rows -= chunk_rows % LANES;
+    for (i64 row = 0; row < b->rows; row += chunk_rows)
+        for (i64 column = 0; column < b->columns; column += CHUNK) {
+            i64 rows = least(chunk_rows, b->rows - row), columns = least(CHUNK, b->columns - column);
+            for (i64 i = 0; i < a->operands; i++) {
+                char *start = &AT(char, b, i, row, column);
+                int contiguous = b->column_step[i] == 4 && (rows == 1 || b->row_step[i] == 4 * columns);
+                int direct = contiguous && rows * columns % LANES == 0;
+                registers[i] = direct ? (float *)start : (float *)buffers[i];
+                /* A broadcast operand is often still there from the last chunk, which was no smaller. */
+                if (!direct && i > 0 && start != staged[i]) {
+                    stage(registers[i], start, rows, columns, b->row_step[i], b->column_step[i]);
+                    staged[i] = columns == least(CHUNK, b->columns) ? start : NULL;
+                }
+            }
+            for (i64 step = 0; step < a->mode; step++) execute(program + step, registers, rows * columns);
+            if (registers[0] == (float *)buffers[0])
+                for (i64 i = 0; i < rows; i++)
+                    copy_floats(&AT(float, b, 0, row + i, column), registers[0] + i * columns, columns);
+        }
+}
+
+/* The mode is the number of instructions. The result's columns are contiguous. */
+KERNEL(formula, nest) { return walk_task(a, task, evaluate_block); }
+
+void finish_tile(const context *with, i64 row, i64 rows, i64 column, i64 columns) {
+    for (i64 i = 0; i < with->epilogue_count; i++)
+        walk_tile(with->epilogues[i], row, rows, column, columns, evaluate_block);
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Vectors of LANES floats. Kernels are written once over these, and compiled for each instruction set. */
+#pragma once
+
+#include "kernel.h"
+
+#ifndef LANES
+#if defined __AVX512F__
+#define LANES 16
+#elif defined __AVX2__
+#define LANES 8
+#else
+#define LANES 4
+#endif
+#endif
+
+#if LANES == 16 || defined __aarch64__
+#define REGISTERS 32
+#else
+#define REGISTERS 16
+#endif
+
+typedef float vec __attribute__((vector_size(4 * LANES)));
+typedef int32_t ivec __attribute__((vector_size(4 * LANES)));
+typedef uint32_t uvec __attribute__((vector_size(4 * LANES)));
+typedef float unaligned_vec __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+
+#define INFINITE __builtin_inff()
+
+INLINE vec splat(float x) { return x - (vec){0}; }
+INLINE vec load(const float *from) { return *(const unaligned_vec *)from; }
+INLINE void store(float *to, vec x) { *(unaligned_vec *)to = x; }
+
+/* The first `count` lanes come from memory, and the others are `fill`. */
+INLINE vec load_some(const float *from, i64 count, float fill) {
+    if (__builtin_expect(count >= LANES, 1)) return load(from);
+    float lanes[LANES];
+    for (int lane = 0; lane < LANES; lane++) lanes[lane] = lane < count ? from[lane] : fill;
+    return load(lanes);
+}
+
+INLINE void store_some(float *to, vec x, i64 count) {
+    if (__builtin_expect(count >= LANES, 1)) {
+        store(to, x);
+        return;
+    }
+    float lanes[LANES];
+    store(lanes, x);
+    for (int lane = 0; lane < LANES; lane++)
+        if (lane < count) to[lane] = lanes[lane];
+}
+
+INLINE vec choose(ivec mask, vec yes, vec no) { return (vec)((mask & (ivec)yes) | (~mask & (ivec)no)); }
+
+/* Both give `x` where either is NaN, as x86's instructions do. */
+#if LANES == 8 && defined __AVX2__
+INLINE vec at_least(vec x, vec bound) { return __builtin_ia32_maxps256(bound, x); }
+INLINE vec at_most(vec x, vec bound) { return __builtin_ia32_minps256(bound, x); }
+#elif LANES == 4 && defined __SSE2__
+INLINE vec at_least(vec x, vec bound) { return __builtin_ia32_maxps(bound, x); }
+INLINE vec at_most(vec x, vec bound) { return __builtin_ia32_minps(bound, x); }
+#else
+INLINE vec at_least(vec x, vec bound) { return choose(bound > x, bound, x); }
+INLINE vec at_most(vec x, vec bound) { return choose(bound < x, bound, x); }
+#endif
+
+/* Both give NaN where either is NaN: a true comparison has all bits set, which is one. */
+INLINE vec maximum(vec a, vec b) { return (vec)((ivec)at_least(a, b) | (b != b)); }
+INLINE vec minimum(vec a, vec b) { return (vec)((ivec)at_most(a, b) | (b != b)); }
+
+INLINE vec clamp(vec x, float low, float high) { return at_most(at_least(x, splat(low)), splat(high)); }
+INLINE vec magnitude(vec x) { return (vec)((uvec)x & 0x7fffffffu); }
+INLINE vec with_sign_of(vec x, vec sign) { return (vec)((uvec)magnitude(x) | ((uvec)sign & 0x80000000u)); }
+
+INLINE float lane_sum(vec x) {
+    UNROLLED for (int half = LANES / 2; half; half /= 2)
+        UNROLLED for (int lane = 0; lane < half; lane++) x[lane] += x[lane + half];
+    return x[0];
+}
+
+INLINE float lane_maximum(vec x) {
+    float best = x[0];
+    UNROLLED for (int lane = 1; lane < LANES; lane++) best = x[lane] > best ? x[lane] : best;
+    return best;
+}
+
+/* For runs that do not overlap. The last vector overlaps the one before it, which spares a scalar tail. */
+INLINE void copy_floats(float *to, const float *from, i64 count) {
+    if (count < LANES) {
+        for (int lane = 0; lane < LANES; lane++)
+            if (lane < count) to[lane] = from[lane];
+        return;
+    }
+    for (i64 i = 0; i < count - LANES; i += LANES) store(to + i, load(from + i));
+    store(to + count - LANES, load(from + count - LANES));
+}
+
+INLINE void fill_floats(float *to, float value, i64 count) {
+    i64 i = 0;
+    for (; i + LANES <= count; i += LANES) store(to + i, splat(value));
+    if (i < count) store_some(to + i, splat(value), count - i);
+}

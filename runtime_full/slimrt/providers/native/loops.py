@@ -1,0 +1,90 @@
+"""Elementwise calls over any strides, for the kernels built on loops.h, and the copies among them."""
+
+from __future__ import annotations
+
+from math import prod
+
+from .views import ITEM_SIZES, dense_strides, merge_axes, parts, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .plan import Plan
+    from .views import Ints, View
+
+MOST_OPERANDS = 8  # with the result, as in loops.h
+TASK_ELEMENTS = 1 << 14
+
+
+def loop(plan: Plan, kernel: str, views: Sequence[View], mode: int = 0, table: View | None = None) -> None:
+    """Call a kernel for each element of the first view, in its memory's order. The others are broadcast."""
+    if 0 in views[0].shape:
+        for view in views:
+            view.broadcast(views[0].shape)
+        return
+    views, axes = _merged(views)
+    while len(axes) < 2:
+        axes.insert(0, (1, *[0] * len(views)))
+    tasks, numbers = _nest(views, axes, mode)
+    plan.call(kernel, tasks, [*views, *[None] * (MOST_OPERANDS - len(views)), table], numbers)
+
+
+def fuse_loop(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View) -> bool:
+    """Make the loop an epilogue of the last call, whose result is the first view, if their rows can agree."""
+    assert plan.unfinished
+    columns = plan.unfinished[1]
+    views, axes = _merged(views)
+    if not axes or axes[-1][0] % columns:
+        return False
+    size, *strides = axes.pop()
+    if size > columns or not axes:
+        axes.append((size // columns, *[stride * columns for stride in strides]))
+    numbers = _nest(views, [*axes, (columns, *strides)], mode)[1]
+    plan.fuse(kernel, [*views, *[None] * (MOST_OPERANDS - len(views)), table], numbers)
+    return True
+
+
+def _merged(views: Sequence[View]) -> tuple[list[View], list[Ints]]:
+    require(len(views) <= MOST_OPERANDS, "too many operands")
+    shape, order = views[0].shape, views[0].order
+    views = [view.broadcast(shape) for view in views]
+    strides = [[view.strides[axis] for axis in order] for view in views]
+    return views, merge_axes([shape[axis] for axis in order], strides)
+
+
+def _nest(views: Sequence[View], axes: list[Ints], mode: int) -> tuple[int, list[int]]:
+    """The count of tasks, and the numbers of a `nest`."""
+    rows, columns = prod([axis[0] for axis in axes[:-1]]), axes[-1][0]
+    task_rows, task_columns = max(1, TASK_ELEMENTS // columns), min(columns, TASK_ELEMENTS)
+    numbers = [mode, len(views), rows, task_rows, task_columns, len(axes)]
+    items, unused = [1, *[ITEM_SIZES[view.dtype] for view in views]], [0] * (MOST_OPERANDS - len(views))
+    for axis in axes:
+        numbers += map(int.__mul__, axis, items)
+        numbers += unused
+    return parts(rows, task_rows) * parts(columns, task_columns), numbers
+
+
+def new_like(plan: Plan, dtype: str, shape: Ints, operands: Sequence[View]) -> View:
+    """Room for an elementwise result, laid out like the first operand that is as large."""
+    for view in operands:
+        if view.shape == shape and 0 not in view.strides:
+            return plan.new(dtype, shape, view.order)
+    return plan.new(dtype, shape)
+
+
+def copy(plan: Plan, to: View, source: View) -> View:
+    require(to.dtype == source.dtype, "the dtypes differ")
+    loop(plan, "copy", [to, source], ITEM_SIZES[to.dtype])
+    return to
+
+
+def dense(plan: Plan, x: View, order: Sequence[int] | None = None) -> View:
+    """`x` with its elements side by side and its axes in memory in this order: a copy only if need be."""
+    if x.is_dense(order):
+        return x.strided(x.shape, dense_strides(x.shape, order))
+    return copy(plan, plan.new(x.dtype, x.shape, order), x)
+
+
+def reshape(plan: Plan, x: View, shape: Ints) -> View:
+    return x.reshaped(shape) or dense(plan, x).strided(shape, dense_strides(shape))

@@ -1,0 +1,124 @@
+"""From a node to the components that can run it natively. As with kernels, a signature is the op's schema."""
+
+from __future__ import annotations
+
+from functools import partial
+from math import prod
+
+from ... import components, itt, registry
+from ...binding import Schema
+from ...errors import MALFORMED
+from .formulas import Formula, Term
+from .views import ITEM_SIZES, MOST_ITEMS, Unplannable, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ...graph import Node, Value
+
+_FAMILIES = {"any": ITEM_SIZES, "index": ("int32", "int64")}
+_schemas: dict[Any, Schema] = {}
+
+
+class Match:
+    """A component set up for one node. `kind` is its marker's name, and `reads` what that says."""
+
+    __slots__ = ("component", "function", "kind", "reads")
+
+    def __init__(self, node: Node, component: str, kind: str, takes: str, reads: tuple[int, ...]) -> None:
+        self.component, self.kind, self.reads = component, kind, reads
+        families = takes.split()
+        for position, value in enumerate(node.inputs):
+            family = families[min(position, len(families) - 1)]
+            if value and value.dtype not in (_FAMILIES.get(family) or family.split("|")):
+                raise Unplannable(f"its input {position} is {value.dtype or 'of unknown type'}, not {family}")
+        self.function = _configured(components.find(component), node)
+        if kind == "formula":
+            self._try_formula(node)
+
+    def _try_formula(self, node: Node) -> None:
+        variables = variables_of(node)
+        Formula(
+            lambda *terms: self.function(*formula_operands(node, dict(zip(variables, terms)))), len(variables)
+        )
+
+    def use(self) -> Callable[..., Any]:
+        itt.see(self.component)
+        return self.function
+
+
+def _configured(definition: Any, node: Node) -> Callable[..., Any]:
+    if definition not in _schemas:
+        _schemas[definition] = Schema(definition)
+    wanted = _schemas[definition].keywords
+    if unknown := node.attributes.keys() - wanted:
+        raise Unplannable(f"its attribute {min(unknown)!r} is not supported")
+    supplied = {"node": node, "outputs": len(node.outputs)}
+    keywords = node.attributes | {name: supplied[name] for name in wanted & supplied.keys()}
+    if isinstance(definition, type):
+        return definition(**keywords)  # type: ignore[no-any-return]
+    return partial(definition, **keywords) if keywords else definition
+
+
+def is_scalar(value: Value) -> bool:
+    return value.constant is not None and value.constant.size == 1
+
+
+def variables_of(node: Node) -> list[Value]:
+    """The inputs that a formula reads from memory."""
+    return [*dict.fromkeys(value for value in node.inputs if value and not is_scalar(value))]
+
+
+def formula_operands(node: Node, terms: dict[Value, Term]) -> list[Any]:
+    """Constants of one element become floats; but one operand at least is a term."""
+    operands = [
+        it and (float(it.constant.items()[0]) if it.constant and is_scalar(it) else terms[it])
+        for it in node.inputs
+    ]
+    if not any(isinstance(it, Term) for it in operands):
+        operands[0] = Term("fill", p=operands[0])  # type: ignore[arg-type]
+    return operands
+
+
+def matches(node: Node) -> tuple[Match | None, Match | None, str]:
+    """What computes the node in C, what folds it while planning, and why there is neither."""
+    found: dict[bool, Match] = {}
+    reason = ""
+    for component, kind, takes, reads in registry.NATIVE.get(node.op, ()):
+        try:
+            if (kind == "folds") not in found:
+                require(
+                    kind != "folds" or _may_be_small(node, reads), "it is too large to fold while planning"
+                )
+                found[kind == "folds"] = Match(node, component, kind, takes, reads)
+        except MALFORMED as error:
+            reason = reason if reason and kind == "folds" else str(error)
+    return found.get(False), found.get(True), reason or f"{node.op} is not supported"
+
+
+def _may_be_small(node: Node, positions: tuple[int, ...]) -> bool:
+    """A guess, from inferred shapes, at whether the node computes on shapes and not on data."""
+    for position, value in enumerate(node.inputs):
+        if value and value.shape is not None and (position in positions or -1 in positions):
+            sizes = [size for size in value.shape if isinstance(size, int)]
+            if prod(sizes) > MOST_ITEMS or len(sizes) < len(value.shape) > 1:
+                return False
+    return True
+
+
+def is_surely_small(node: Node, positions: tuple[int, ...]) -> bool:
+    """Whether a fold alone is reason enough to take the node: its inputs are a few whole numbers."""
+    return all(
+        value.constant
+        or (
+            value.dtype != "float32" and value.shape is not None and len(value.shape) < 2 and _is_fixed(value)
+        )
+        for position, value in enumerate(node.inputs)
+        if value and (position in positions or -1 in positions)
+    )
+
+
+def _is_fixed(value: Value) -> bool:
+    return all(isinstance(size, int) and size <= 8 for size in value.shape or ())

@@ -1,0 +1,83 @@
+"""Plans a stage's steps for the shapes of one run. This is on the clock: all else was done at load."""
+
+from __future__ import annotations
+
+from .loops import dense
+from .views import Unplannable, View
+from .weights import Packed, constant_view, pack_constant
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from ...graph import Value
+    from .library import Library
+    from .plan import Plan
+    from .schedule import Step
+    from .weights import Packing
+
+
+class Planner:
+    """Steps bound to the slots of a frame, as in the executor, but the frame holds views and not arrays."""
+
+    def __init__(
+        self, steps: list[Step], inputs: list[Value], outputs: list[Value], library: Library, keep_views: bool
+    ) -> None:
+        self._library = library
+        self._keep_views = keep_views
+        self._frame: list[Any] = [None] * (1 + len(inputs))
+        self._slots: dict[object, int] = {it: slot for slot, it in enumerate([None, *inputs])}
+        self._steps: list[tuple[Callable[..., Any], list[int], list[tuple[int, str | None]], bool]] = []
+        for step in steps:
+            packings = getattr(step.function, "packings", {})
+            reads = [self._read(it, packings.get(position)) for position, it in enumerate(step.inputs)]
+            writes = [(self._add(it, None), it.dtype) for it in step.outputs]
+            self._steps.append((step.function, reads, writes, step.folds))
+        self._outputs = [self._read(it, None) for it in outputs]
+        self._readers = [0] * len(self._frame)
+        for slot in [*(slot for step in self._steps for slot in step[1]), *self._outputs]:
+            self._readers[slot] += 1
+        del self._slots
+
+    def _add(self, key: object, content: object) -> int:
+        self._slots[key] = len(self._frame)
+        self._frame.append(content)
+        return self._slots[key]
+
+    def _read(self, value: Value | None, packing: Packing | None) -> int:
+        """The slot for an input. A constant is packed now, and any other value by a step of its own."""
+        key = (value, type(packing), *vars(packing).values()) if value and packing else value
+        if key in self._slots:
+            return self._slots[key]
+        assert value
+        if not packing:
+            assert value.constant
+            return self._add(key, constant_view(value.constant))
+        if value.constant:
+            is_private = sum(map(len, value.users.values())) == 1
+            return self._add(key, pack_constant(self._library, value, packing, is_private))
+        source, slot = self._slots[value], self._add(key, None)
+        self._steps.append(
+            (lambda plan, w: Packed(packing.pack(plan, w), w.shape), [source], [(slot, None)], True)
+        )
+        return slot
+
+    def plan(self, plan: Plan, inputs: Sequence[View]) -> list[View]:
+        """Write the calls to `plan`, and return the outputs."""
+        frame, readers = self._frame.copy(), self._readers
+        frame[1 : 1 + len(inputs)] = inputs
+        for function, reads, writes, folds in self._steps:
+            arguments = [frame[slot] for slot in reads]
+            results = function(plan, *arguments)
+            for (slot, dtype), result in zip(writes, results if type(results) is tuple else (results,)):
+                # Lowerings were chosen by dtypes that were inferred, and kernels rely on them.
+                if dtype and dtype != result.dtype:
+                    raise Unplannable(f"a value is {result.dtype}, but was expected to be {dtype}")
+                frame[slot] = result = result if self._keep_views or folds else dense(plan, result)
+                if type(result) is View:
+                    result.storage.readers += readers[slot]
+            for argument in arguments:
+                if type(argument) is View:
+                    argument.storage.readers -= 1
+        return [frame[slot] for slot in self._outputs]

@@ -1,0 +1,120 @@
+"""Calls of the matrix product kernel, which convolutions and attention use too."""
+
+from __future__ import annotations
+
+from math import prod
+
+from .loops import TASK_ELEMENTS, copy, reshape
+from .views import fixed_axes, parts, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .library import Library
+    from .plan import Plan
+    from .views import View
+
+_MOST_TASK_ROWS, _MOST_TILE_ROWS = 384, 8  # as in gemm.c
+_TASK_PRODUCTS = 1 << 18  # a task should have this many multiplications, to be worth handing out
+_CACHED_FLOATS = 1 << 15  # of x, that a task keeps in the second-level cache while the panels stream past
+_PASS_DEPTH = 1024
+
+
+def panel_vectors(library: Library, columns: int) -> int:
+    """How many vectors wide to make the panels: wide ones load less for each product, but may pad more."""
+    vectors = parts(columns, library.lanes)
+    costs = {1: 1.3, 2: 1.03, 3: 1.0} | ({4: 0.99} if library.registers == 32 else {})
+    return min(costs, key=lambda width: parts(vectors, width) * width * costs[width])
+
+
+def pack_panels(plan: Plan, w: View, vectors: int = 0) -> View:
+    """Matrices (..., depth, columns) as (..., panels, depth, width)."""
+    *batch, depth, columns = w.shape
+    width = (vectors or panel_vectors(plan.library, columns)) * plan.library.lanes
+    packed = plan.new("float32", (*batch, parts(columns, width), depth, width))
+    panels, task_panels = prod(packed.shape[:-2]), parts(TASK_ELEMENTS, depth * width or 1)
+    numbers = fixed_axes(3, batch, w.strides[:-2])
+    numbers += (depth, w.strides[-2], columns, w.strides[-1], width, task_panels, panels)
+    plan.call("pack", parts(panels, task_panels), [packed, w], numbers)
+    return packed
+
+
+def unpack_panels(plan: Plan, packed: View, columns: int) -> View:
+    *batch, panels, depth, width = packed.shape
+    axis = len(batch)
+    rows = packed.permuted([*range(axis), axis + 1, axis, axis + 2])
+    return reshape(plan, rows, (*batch, depth, panels * width)).sliced(-1, 0, columns)
+
+
+class Tiling:
+    """How a product is cut up, which changes no result: a task's rows and panels, and a pass's depth."""
+
+    __slots__ = ("pass_depth", "task_panels", "task_rows")
+
+    def __init__(self, task_rows: int, task_panels: int, pass_depth: int) -> None:
+        require(0 < task_rows <= _MOST_TASK_ROWS and task_panels > 0 and pass_depth > 0, "no such tiling")
+        self.task_rows, self.task_panels, self.pass_depth = task_rows, task_panels, pass_depth
+
+
+def default_tiling(plan: Plan, matrices: int, rows: int, panels: int, depth: int, width: int) -> Tiling:
+    tile = min(_MOST_TILE_ROWS, (plan.library.registers - 4) // (width // plan.library.lanes))
+    pass_depth = parts(depth, parts(depth, _PASS_DEPTH))
+    # The result of a task stays in the cache too, for its epilogue.
+    most_rows = min(_MOST_TASK_ROWS, max(48, _CACHED_FLOATS // (pass_depth + panels * width)))
+    row_tasks, column_tasks = parts(rows, most_rows), 1
+    wanted = min(4 * plan.threads, matrices * rows * panels * width * depth // _TASK_PRODUCTS)
+    if plan.threads > 1 and (lacking := parts(wanted, matrices)) > row_tasks:
+        # Threads share the smaller operand, and divide the larger.
+        if rows > panels * width:
+            row_tasks = lacking
+        else:
+            column_tasks = parts(lacking, row_tasks)
+    task_rows = min(_MOST_TASK_ROWS, parts(parts(rows, row_tasks), tile) * tile)
+    task_panels = min(parts(panels, column_tasks), max(1, _CACHED_FLOATS // (task_rows * width)))
+    return Tiling(task_rows, task_panels, pass_depth)
+
+
+def multiply(
+    plan: Plan,
+    y: View,
+    x: View,
+    w: View,
+    bias: View | None = None,
+    depth_axes: int = 1,
+    tiling: Tiling | None = None,
+) -> None:
+    """y = x w + bias, for y (*batch, rows, columns) with contiguous columns, and a packed w.
+
+    After its batch axes, x has any axes that make up the rows, then `depth_axes` that make up the depth.
+    w and the bias (..., columns) are broadcast over the batch.
+    """
+    *batch, rows, columns = y.shape
+    if 0 in y.shape:
+        return
+    panels, depth, width = w.shape[-3:]
+    lead, split = len(batch), x.rank - depth_axes
+    require(
+        [*x.shape[:lead]] == batch
+        and (prod(x.shape[lead:split]), prod(x.shape[split:])) == (rows, depth)
+        and panels == parts(columns, width)
+        and w.strides[-3:] == (depth * width, width, 1)
+        and (y.strides[-1] == 1 or columns == 1),
+        "the shapes of a product do not fit",
+    )
+    require(depth, "a product has no depth")
+    taps = fixed_axes(3, x.shape[split:], x.strides[split:])
+    if taps[-1] != 1 and taps[-2] > 1:
+        x = copy(plan, plan.new("float32", x.shape), x)
+        taps = [1, 0, 1, 0, depth, 1]
+    w = w.broadcast((*batch, panels, depth, width))
+    if bias:
+        bias = bias.broadcast((*batch, columns))
+        require(bias.strides[-1] == 1 or columns == 1, "a bias must be contiguous")
+    tiling = tiling or default_tiling(plan, prod(batch), rows, panels, depth, width)
+    numbers = fixed_axes(3, batch, y.strides, x.strides, w.strides, bias.strides if bias else [0] * lead)
+    numbers += fixed_axes(3, x.shape[lead:split], x.strides[lead:split])
+    numbers += (*taps[:-1], columns, y.strides[-2], width // plan.library.lanes)
+    numbers += (tiling.task_rows, tiling.task_panels, tiling.pass_depth)
+    tasks = prod(batch) * parts(rows, tiling.task_rows) * parts(panels, tiling.task_panels)
+    plan.call("gemm", tasks, [y, x, w, bias], numbers)
+    if y.is_dense() and y.storage.size == 4 * y.size:
+        plan.offer_epilogue(y, columns)

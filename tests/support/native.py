@@ -1,0 +1,81 @@
+"""Runs models through the native provider, and tells what it really ran."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import slimrt
+from slimrt.providers.native.provider import NativeProvider
+from tests.support.models import single_op
+from tests.support.oracle import assert_same
+
+needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason="there is no C compiler")
+
+
+class WatchedProvider(NativeProvider):
+    """`ran` counts the ops that ran natively; `refusals` says why any node or run went to numpy."""
+
+    def __init__(self, library=None):
+        super().__init__(library)
+        self.ran = Counter()
+        self.refusals = []
+        self.groups = 0
+
+    def supports(self, node):
+        answer = super().supports(node)
+        if answer is not True:
+            self.refusals.append(f"{node.op}: {answer}")
+        return answer
+
+    def prepare(self, group):
+        self.groups += 1
+        return super().prepare(group), [node.op for node in group.nodes]
+
+    def run(self, prepared, inputs):
+        pipeline, ops = prepared
+        outputs = self.attempt(pipeline, inputs)
+        if isinstance(outputs, str):
+            self.refusals.append(outputs)
+            return None
+        self.ran.update(ops)
+        return outputs
+
+
+def _session(model, provider, level, threads):
+    options = slimrt.SessionOptions()
+    options.graph_optimization_level = slimrt.GraphOptimizationLevel(level)
+    options.intra_op_num_threads = threads
+    source = model.SerializeToString() if hasattr(model, "SerializeToString") else model
+    session = slimrt.InferenceSession(source, options, [provider])
+    session.disable_fallback()
+    return session
+
+
+def native_session(model, level=99, threads=1, library=None, **options):
+    """A session that takes even the smallest group natively, and its provider."""
+    provider = WatchedProvider(library)
+    return _session(model, (provider, {"min_work": 0} | options), level, threads), provider
+
+
+def numpy_session(model, level=0):
+    return _session(model, "NumpyExecutionProvider", level, 1)
+
+
+def assert_runs_natively(model, feed, rtol=1e-4, atol=1e-5, **settings):
+    """Every node runs natively, and the answers are those of the numpy kernels."""
+    session, provider = native_session(model, **settings)
+    outputs = session.run(None, feed)
+    assert not provider.refusals
+    assert provider.ran
+    assert_same(outputs, numpy_session(model).run(None, feed), rtol, atol)
+    return outputs
+
+
+def assert_op_runs_natively(op, inputs, *, opset=21, rtol=1e-4, atol=1e-5, library=None, **keywords):
+    model, feed = single_op(op, inputs, opset=opset, **keywords)
+    return assert_runs_natively(model, feed, rtol, atol, level=0, library=library)
+
+
+def floats(*shape, seed=0):
+    return np.random.default_rng([seed, *shape]).standard_normal(shape).astype(np.float32)
