@@ -39,6 +39,25 @@ def test_only_what_is_reached_stays(link):
     assert not any(name in text for name in ("json", "def spare", "unused", "never"))
 
 
+def test_shortening_keeps_keywords_strings_and_closures(link):
+    result, text = link(
+        app="""
+            def scaled(values, /, factor, *, a=1):
+                def note():
+                    nonlocal calls
+                    calls += 1
+                calls, longer_name = 0, [max(item, a) * factor for item in values]
+                note()
+                match longer_name:
+                    case [first, *others] if 1 .real:
+                        return f"{first:>3} , {len(others)}", 'it\\'s "a , b"', calls
+            def main(): return scaled([1, 2], factor=3, a=2)
+        """
+    )
+    assert result == ("  6 , 1", 'it\'s "a , b"', 1)
+    assert not any(name in text for name in ("values", "longer_name", "others", " = "))
+
+
 def test_markers_counters_docstrings_and_types_go(link):
     result, text = link(
         app='''

@@ -8,6 +8,7 @@ from ..source import runtime_modules
 from .caching import remembered
 from .cleaning import clean
 from .scopes import MARK, SymbolMarker, bound_names, imported_symbols
+from .shrinking import shorten_locals, squeeze
 from .unparsing import unparse
 
 
@@ -57,9 +58,10 @@ def _split(name: str, source: str) -> Module:
                 statements.append((statement, frozenset(own.values())))
     for statement, binds in statements:
         marker = SymbolMarker(name, module.symbols)
-        text = unparse(marker.visit(statement))
+        marked = marker.visit(statement)
+        variables = frozenset(marker.locals | shorten_locals(marked, marker.builtins))
         module.definitions.append(
-            Definition(text, binds, frozenset(marker.locals), frozenset(marker.builtins))
+            Definition(squeeze(unparse(marked)), binds, variables, frozenset(marker.builtins))
         )
     return module
 

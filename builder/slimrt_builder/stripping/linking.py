@@ -1,6 +1,5 @@
 """Keeps the definitions that the public names reach, and joins them into one module."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from graphlib import TopologicalSorter
@@ -92,7 +91,7 @@ class Linker:
         names = self._choose_names(symbols, definitions)
         imports = sorted(_renaming(self._external[it], names[it]) for it in symbols if it in self._external)
         body = (MARK.sub(lambda mark: names[self.resolve(mark[1])], it.text) for it in definitions)
-        return _compact("\n".join([*imports, *body])), names
+        return "\n".join([*imports, *body, ""]), names
 
     def _reach(self, roots: Sequence[str]) -> tuple[list[str], set[Definition]]:
         """Symbols, nearest to the roots first, and their definitions."""
@@ -140,11 +139,3 @@ class Linker:
 
 def _renaming(imported: str, name: str) -> str:
     return imported if imported.rpartition(" ")[2] == name else f"{imported} as {name}"
-
-
-def _compact(text: str) -> str:
-    """Tabs for indentation and no blank lines. ast.unparse writes no string over several lines."""
-    lines = (
-        re.sub(r"^(?: {4})+", lambda indent: "\t" * (len(indent[0]) // 4), line) for line in text.split("\n")
-    )
-    return "".join(f"{line}\n" for line in lines if line)
