@@ -36,4 +36,6 @@ def next_seed() -> int | None:
 
 get_all_providers = get_available_providers
 disable_telemetry_events = enable_telemetry_events = preload_dlls = no_effect
-set_default_logger_severity = set_default_logger_verbosity = no_effect
+set_default_logger_severity = set_default_logger_verbosity = set_default_logger_callback = no_effect
+create_and_register_allocator = create_and_register_allocator_v2 = set_global_thread_pool_sizes = no_effect
+package_name, cuda_version = "onnxruntime", ""

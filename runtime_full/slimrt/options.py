@@ -41,6 +41,18 @@ class ExecutionOrder(Choice):
     MEMORY_EFFICIENT = 2
 
 
+class OrtAllocatorType(Choice):
+    INVALID = -1
+    ORT_DEVICE_ALLOCATOR = 0
+    ORT_ARENA_ALLOCATOR = 1
+
+
+class OrtMemType(Choice):
+    CPU_INPUT = -2
+    CPU_OUTPUT = CPU = -1
+    DEFAULT = 0
+
+
 class Options:
     """What both kinds of options have. The class attributes are the defaults, and fix the types."""
 
@@ -106,6 +118,7 @@ class SessionOptions(Options):
 
     add_session_config_entry = Options._set_entry
     get_session_config_entry = Options._entry
+    add_external_initializers_from_files_in_memory = refusing("external data from memory")
     register_custom_ops_library = refusing("custom op libraries")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from . import components, itt
+from .api.absent import no_effect
 from .api.io_binding import IOBinding
 from .api.values import OrtValue
 from .errors import InvalidArgument
@@ -95,6 +96,8 @@ class InferenceSession:
 
     def disable_fallback(self) -> None:
         self._fallback[0] = False
+
+    set_ep_dynamic_options = no_effect
 
     def get_profiling_start_time_ns(self) -> int:
         return self._profiler.start_ns if self._profiler else 0

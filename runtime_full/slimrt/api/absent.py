@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def no_effect(*args: object, **kwargs: object) -> None:
-    """For settings of telemetry, the log and the libraries of GPUs."""
+    """For settings of telemetry, the log, allocators, shared thread pools and the libraries of GPUs."""
 
 
 def refusing(what: str) -> Callable[..., NoReturn]:
@@ -23,3 +23,20 @@ def refusing(what: str) -> Callable[..., NoReturn]:
 
 class LoraAdapter:
     __init__ = refusing("LoRA adapters")
+
+
+class ModelCompiler:
+    __init__ = refusing("compiled contexts; use `slimrt convert`")
+
+
+class SparseTensor:
+    __init__ = sparse_coo_from_numpy = sparse_csr_from_numpy = refusing("sparse feeds")
+
+
+class OrtMemoryInfo:
+    """Describes an allocator. There is only numpy's."""
+
+    __init__ = no_effect
+
+
+OrtArenaCfg = OrtMemoryInfo

@@ -17,6 +17,7 @@ class Memory:
     """An `element_type` is one of numpy's, or a number from TensorProto.DataType."""
 
     to_constant = staticmethod(to_constant)
+    from_dlpack = staticmethod(np.from_dlpack)
 
     @staticmethod
     def share(array: Any) -> Tensor:
@@ -24,6 +25,13 @@ class Memory:
         if not isinstance(array, np.ndarray) or array.dtype.kind in "OSUT":
             raise RuntimeError("an OrtValue must be an array of numbers")
         return np.asarray(array, order="C")
+
+    @staticmethod
+    def reinterpret(array: Any, element_type: int) -> Tensor:
+        shared, dtype = Memory.share(array), numpy_dtype(element_type)
+        if shared.itemsize != dtype.itemsize:
+            raise RuntimeError(f"{shared.dtype} and {dtype} differ in width")
+        return shared.view(dtype)
 
     @staticmethod
     def allocate(shape: Sequence[int], element_type: Any, address: int | None = None) -> Tensor:

@@ -51,6 +51,15 @@ class OrtValue:
         return cls(memory(device_type).share(array))
 
     @classmethod
+    def ortvalue_from_numpy_with_onnx_type(cls, data: Any, /, onnx_element_type: int) -> OrtValue:
+        """The array's bits, read as another type of the same width."""
+        return cls(memory().reinterpret(data, onnx_element_type))
+
+    @classmethod
+    def from_dlpack(cls, data: Any, /) -> OrtValue:
+        return cls(memory().from_dlpack(data))
+
+    @classmethod
     def ortvalue_from_shape_and_type(
         cls,
         shape: Sequence[int],
@@ -101,3 +110,9 @@ class OrtValue:
 
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
         return self._value.__array__(*args, **kwargs)
+
+    def __dlpack__(self, **kwargs: Any) -> Any:
+        return self._value.__dlpack__(**kwargs)
+
+    def __dlpack_device__(self) -> Any:
+        return self._value.__dlpack_device__()

@@ -144,3 +144,20 @@ def test_run_async(runtime, load, x):
     assert "float" in error
     with pytest.raises(ValueError, match="missing"):
         session.run_async(None, {}, print, None)
+
+
+def test_value_passes_through_dlpack_without_a_copy(runtime, x):
+    assert np.shares_memory(np.from_dlpack(runtime.OrtValue.from_dlpack(x)), x)
+
+
+def test_value_reads_an_arrays_bits_as_an_onnx_type(runtime):
+    value = runtime.OrtValue.ortvalue_from_numpy_with_onnx_type(np.uint16([[0x3F80, 0x4000]]), 16)
+    assert (value.data_type(), value.shape()) == ("tensor(bfloat16)", [1, 2])
+
+
+def test_registering_an_allocator_changes_no_result(runtime, load, x):
+    memory = runtime.OrtMemoryInfo(
+        "Cpu", runtime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, runtime.OrtMemType.DEFAULT
+    )
+    runtime.create_and_register_allocator(memory, runtime.OrtArenaCfg(0, -1, -1, -1))
+    assert load().run(["z"], {"x": x})[0].tolist() == (-x).tolist()
