@@ -13,6 +13,7 @@ from .blocks import Lines
 from .catalogue import full_catalogue
 from .collecting import collect
 from .distributions import has_real_onnxruntime, installed_bytes
+from .embedding import drop_optimiser, embed, model_digest, with_models
 from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
@@ -45,7 +46,10 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         background = stack.enter_context(ThreadPoolExecutor())
         # Parsing the whole runtime takes about as long as tracing does, in its own process.
         stripping = background.submit(full_files)
+        models = embed(sources, scratch / "models") if settings.embed else {}
         trace, references = collect(sources, scratch, settings.shapes, for_blocks=for_blocks)
+        if models:
+            drop_optimiser(trace)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
         if for_blocks and (
             unfed := [it.name for it in sources.workloads if not (it.feeds or it.recorded_as)]
@@ -56,19 +60,31 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             needed=frozenset(trace.components),
             name=choices.get("name") or imported_name(trace.facts),
             lines=Lines.from_facts(trace.facts, "the merged trace"),
+            models={name: model_digest(file.read_bytes()) for name, file in models.items()},
         )
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
             stripping.result()
             wheel = build_wheel(lock, package_files(lock), scratch / "slim")
         measuring = background.submit(measure_levels, wheel, lock)
+        if models:  # only now, so that the sizes leave them out
+            with console.step("Adding the models"):
+                wheel = with_models(wheel, lock, models, scratch)
         if settings.max_size is not None and wheel.stat().st_size > settings.max_size:
-            raise _over_budget(measuring.result(), settings.max_size)
+            raise _over_budget(wheel.stat().st_size, measuring.result(), settings.max_size)
         with console.step("Verifying the wheel in a clean interpreter"):
             verification = verify(wheel, lock, references, scratch)
         with console.step("Measuring"):
             peer = installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None
             report = Report(
-                wheel.name, lock, trace, verification, comparison.result(), measuring.result(), peer
+                wheel.name,
+                lock,
+                trace,
+                verification,
+                comparison.result(),
+                measuring.result(),
+                peer,
+                wheel.stat().st_size,
+                {name: file.stat().st_size for name, file in models.items()},
             )
         texts = {
             "registry.py": generate_registry(full_catalogue(), lock.components),
@@ -98,15 +114,16 @@ def _choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
     return chosen
 
 
-def _over_budget(sizes: Mapping[str, Size], budget: int) -> BuildError:
+def _over_budget(wheel_bytes: int, sizes: Mapping[str, Size], budget: int) -> BuildError:
     size = sizes["slim"]
-    fitting = [it for it in sizes.values() if it.wheel_bytes <= budget]
+    models = wheel_bytes - size.wheel_bytes
+    fitting = [it for it in sizes.values() if it.wheel_bytes + models <= budget]
     advice = (
-        f"With --granularity {fitting[0].build} it would be {format_bytes(fitting[0].wheel_bytes)}."
+        f"With --granularity {fitting[0].build} it would be {format_bytes(fitting[0].wheel_bytes + models)}."
         if fitting
         else "`slimrt diff` shows what has been added since an earlier build."
     )
     return BuildError(
-        f"the wheel is {size.wheel_bytes:,} bytes, which is over the --max-size of {budget:,}, so nothing "
+        f"the wheel is {wheel_bytes:,} bytes, which is over the --max-size of {budget:,}, so nothing "
         f"was written (its closure is {format_bytes(size.closure_bytes)}). {advice}"
     )

@@ -30,6 +30,8 @@ def convert(
     targets: Mapping[Path, Path], level: str = "extended", providers: Sequence[ProviderChoice] = ()
 ) -> None:
     """Write each model to its target."""
+    if not targets:
+        return
     job = {
         "models": [[str(model), str(target)] for model, target in targets.items()],
         "level": LEVELS[level],

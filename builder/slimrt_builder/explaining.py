@@ -85,7 +85,9 @@ def _reasons(component: Component, record: Record, kept: list[Component]) -> Ite
             and component.qualified_op in other.creates
         ):
             yield f"{other.id} can create it"
-    if component.kind == "api" and lock.granularity != "block":
+    if component.id == "optimiser/graph":
+        yield "every ONNX model goes through it"
+    if component.kind == "api" and lock.granularity != "block" and not lock.models:
         yield f"--granularity {lock.granularity} keeps the whole API"
     elif component.id not in select(lock.needed | lock.keep) and lock.granularity == "op":
         yield "--granularity op keeps all that could serve a traced op"

@@ -5,6 +5,7 @@ import keyword
 import re
 import sys
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,14 +23,17 @@ TARGETS = ("any",)
 GRANULARITIES = ("op", "kernel", "block")
 # The fields of a lock that flags and pyproject.toml can set too.
 CHOICES = ("name", "target", "granularity")
-_LISTS = ("components", "keep", "implied", "lines")
+_LISTS = ("components", "keep", "implied", "lines", "models")
 _MAX_LOCK_BYTES = 16 * 2**20
 _TAKEN_NAMES = frozenset({"numpy", "ml_dtypes", "PIL", *sys.stdlib_module_names})
 
 
 @dataclass(frozen=True)
 class Lock:
-    """`needed` is what the sources use, and `keep` what was added by hand: components, and blocks."""
+    """`needed` is what the sources use, and `keep` what was added by hand: components, and blocks.
+
+    `models` has the SHA-256 of each embedded model's file, by the model's name.
+    """
 
     needed: frozenset[str]
     name: str = "slimrt"
@@ -37,6 +41,7 @@ class Lock:
     granularity: str = "kernel"
     keep: frozenset[str] = frozenset()
     lines: Lines = field(default_factory=Lines)
+    models: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         valid = re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", self.name, re.ASCII) and len(self.name) <= 64
@@ -56,7 +61,8 @@ class Lock:
     @cached_property
     def components(self) -> frozenset[str]:
         """All that the wheel holds."""
-        return select(self.needed | {it for it in self.keep if not is_block_id(it)}, self.granularity)
+        wanted = self.needed | {it for it in self.keep if not is_block_id(it)}
+        return select(wanted, self.granularity, embedded=bool(self.models))
 
     def to_toml(self) -> str:
         settings = {"format": FORMAT_VERSION, "slimrt": runtime_version()}
@@ -72,6 +78,11 @@ class Lock:
                 "lines",
                 "The lines that ran: module, digest of its source, ranges.",
                 self.lines.entries() if self.granularity == "block" else [],
+            ),
+            (
+                "models",
+                "Embedded: name, SHA-256 of the converted file.",
+                [*map(" ".join, self.models.items())],
             ),
             # Last and required, so that a file that is cut off anywhere is refused.
             ("components", "What the sources use.", self.needed),
@@ -119,7 +130,16 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
     needed = frozenset(resolve_id(name, path) for name in content["components"])
     keep = frozenset(resolve_keep(name, path) for name in content["keep"])
     lines = Lines.parse(content["lines"], path)
+    if not all(re.fullmatch(r"[\w-][\w.-]* [0-9a-f]{64}", entry, re.ASCII) for entry in content["models"]):
+        raise BuildError(f"{path}: each of models must be a name and a SHA-256")
+    models = dict(entry.split() for entry in content["models"])
     try:
-        return Lock(needed, keep=keep, lines=lines, **{it: content[it] for it in CHOICES if it in content})
+        return Lock(
+            needed,
+            keep=keep,
+            lines=lines,
+            models=models,
+            **{it: content[it] for it in CHOICES if it in content},
+        )
     except BuildError as error:
         raise BuildError(f"{path}: {error}") from None

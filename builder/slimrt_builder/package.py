@@ -33,6 +33,7 @@ dependencies = {dependencies}
 [tool.setuptools.packages.find]
 where = ["src"]
 """
+_LOADING_BY_NAME = (("embedded", "get_embedded_models"), ("embedded", "locate"), ("loading", "read_model"))
 _BUILD_WHEEL = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
 
 
@@ -49,6 +50,8 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
     """The modules whose source in this build is not that of the full runtime."""
     registry = generate_registry(full_catalogue(), lock.components)
     replaced = {"registry": registry, "version": f"VERSION = {public_version(lock)!r}"}
+    if lock.models:
+        replaced["embedded_names"] = f"EMBEDDED = {tuple(sorted(lock.models))!r}"
     if lock.granularity == "block":
         replaced |= cut_modules(lock.lines, _kept_whole(lock))
     return replaced
@@ -60,13 +63,15 @@ def _kept_whole(lock: Lock) -> set[str]:
     components += [full_catalogue()[it.general] for it in components if isinstance(it, Variant)]
     blocks = {block_id(it.module, it.definition) for it in components}
     guards = {block_id(it.module, it.guard) for it in components if isinstance(it, Variant)}
+    if lock.models:  # traced from their files, but loaded by their names
+        blocks |= {block_id(*it) for it in _LOADING_BY_NAME}
     return blocks | guards | {name for name in lock.keep if name not in full_catalogue()}
 
 
 def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
     """Build from the lock's `package_files` in `scratch`, which must not exist yet."""
     # pip reinstalls a rebuilt wheel only if its version differs.
-    digest = hashlib.sha256(json.dumps(sources).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps(sources | dict(sorted(lock.models.items()))).encode()).hexdigest()
     settings = {
         "name": lock.name,
         "version": f"{public_version(lock)}{LOCAL_VERSION_PREFIX}h{digest[:8]}",

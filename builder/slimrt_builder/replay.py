@@ -21,6 +21,13 @@ class Task:
     model: Path
     feeds: tuple[Path, ...]
     level: int | None = None
+    converted: Path | None = None
+
+    def source(self, package: str, in_wheel: bool) -> str:
+        """What a session gets: of an embedded model, a wheel knows the name and onnxruntime the original."""
+        if self.converted and in_wheel:
+            return self.converted.stem
+        return str((self.converted if self.converted and package == "slimrt" else self.model).absolute())
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,11 @@ def replay(
     job = {
         "package": package,
         "tasks": [
-            {"model": str(it.model.absolute()), "feeds": [str(feed) for feed in it.feeds], "level": it.level}
+            {
+                "model": it.source(package, bool(only_path)),
+                "feeds": [str(feed) for feed in it.feeds],
+                "level": it.level,
+            }
             for it in tasks
         ],
         "shapes": shapes,

@@ -29,6 +29,9 @@ class Report:
     against_onnxruntime: Sequence[str]
     sizes: Mapping[str, Size]
     onnxruntime_closure: int | None
+    # `sizes` leave embedded models out. These are the wheel as written, and each model by its name.
+    file_bytes: int
+    model_bytes: Mapping[str, int]
 
     @property
     def slim(self) -> Size:
@@ -87,16 +90,30 @@ class Report:
             f"with its dependencies, is {format_bytes(self.slim.closure_bytes)}{peer}."
         )
 
+    @property
+    def embedded(self) -> list[str]:
+        """Lines on the embedded models, if there are any."""
+        if not self.model_bytes:
+            return []
+        listed = ", ".join(f"{name} ({format_bytes(size)})" for name, size in self.model_bytes.items())
+        return [
+            f"These sizes leave out the embedded models: {listed}. "
+            f"With them the wheel's file is {format_bytes(self.file_bytes)}.",
+            f'Load one by its name: {self.lock.package}.InferenceSession("{min(self.model_bytes)}")',
+        ]
+
     def show(self) -> None:
         console.show_table(("", "full", "slim", "factor"), self.rows)
         console.show_table(("granularity", "components", "wheel", "change"), self.levels)
         verified = f"{self.verification.summary} {self.verification.coverage}"
-        for line in (self.headline, verified, *self.against_onnxruntime):
+        for line in (self.headline, *self.embedded, verified, *self.against_onnxruntime):
             console.show(line)
 
     def to_csv(self) -> str:
         rows = self._size_rows()
         rows["slim"] |= {it: getattr(self.verification, it) for it in ("shipped_lines", "lines_run")}
+        if self.model_bytes:
+            rows["slim"]["model_bytes"] = sum(self.model_bytes.values())
         return pd.DataFrame(rows.values(), dtype=object).to_csv(index=False, lineterminator="\n")
 
     def to_json(self, folder: Path) -> dict[str, Any]:
@@ -104,6 +121,8 @@ class Report:
             "wheel": str(folder / self.wheel_name),
             **{choice: getattr(self.lock, choice) for choice in CHOICES},
             "wheel_bytes": self.slim.wheel_bytes,
+            "file_bytes": self.file_bytes,
+            "model_bytes": self.model_bytes,
             "closure_bytes": self.slim.closure_bytes,
             "onnxruntime_closure_bytes": self.onnxruntime_closure,
             "components": sorted(self.lock.components),

@@ -5,19 +5,22 @@ from collections.abc import Collection, Iterable
 from .catalogue import Kernel, Pass, ShapeRule, Variant, full_catalogue
 
 
-def select(needed: Iterable[str], granularity: str = "kernel") -> frozenset[str]:
-    """The needed components, the general kernel behind each variant, and what the granularity adds."""
+def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool = False) -> frozenset[str]:
+    """The needed components, the general kernel behind each variant, and what the granularity adds.
+
+    A wheel with `embedded` models gains no API, pass or shape rule that was not asked for.
+    """
     catalogue = full_catalogue()
     selected = set(needed)
     selected |= {it.general for it in map(catalogue.get, selected) if isinstance(it, Variant)}
     if "format/onnx" in selected:  # older traces and lock files do not name what applies the passes
         selected.add("optimiser/graph")
-    if granularity != "block":
+    if granularity != "block" and not embedded:
         selected |= {component.id for component in catalogue.values() if component.kind == "api"}
     if granularity == "op":
         ops = ops_of(selected)
         selected |= {it.id for it in catalogue.values() if isinstance(it, Kernel) and it.qualified_op in ops}
-        selected |= companions(selected)
+        selected |= {it for it in companions(selected) if not embedded or isinstance(catalogue[it], Variant)}
     return frozenset(selected)
 
 

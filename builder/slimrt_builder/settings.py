@@ -22,6 +22,7 @@ class Settings:
     flags: Mapping[str, Any] = field(default_factory=dict)
     project: Mapping[str, Any] = field(default_factory=dict)
     keep: Sequence[str] = ()
+    embed: bool = False
     max_size: int | None = None
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # Whether a traced program's output goes to stderr, to leave stdout to the report.
@@ -60,6 +61,7 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         "output": lambda: folder / _text(key, value),
         "keep": lambda: [resolve_keep(it, key) for it in _list_of(str, key, value)],
         "max-size": lambda: parse_size(str(value)),
+        "embed": lambda: _flag(key, value),
         "shape": lambda: _shapes(value),
     }
     if key in CHOICES:
@@ -75,6 +77,12 @@ def _checked(key: str, value: object, folder: Path) -> Any:
 def _text(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise BuildError(f"{key} must be a string, not {value!r}")
+    return value
+
+
+def _flag(key: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise BuildError(f"{key} must be true or false, not {value!r}")
     return value
 
 

@@ -59,7 +59,7 @@ def _add_file(sources: Sources, path: Path) -> None:
 
 
 def add_folder(sources: Sources, folder: Path) -> None:
-    if models := _files(folder, ".onnx"):
+    if models := _files(folder, ".onnx") or _files(folder, ".slim"):
         archives = [path for path in _files(folder, ".npz") if not path.name.endswith(".expected.npz")]
         feeds = (*archives, *sorted(folder.glob("test_data_set_*")))
         sources.workloads += [Workload(model, feeds) for model in models]

@@ -46,7 +46,7 @@ def stage(workload: Workload, folder: Path) -> Task:
     for source, target in zip(workload.feeds, staged):
         target.write_bytes(pickle.dumps(read_feed(source, workload.model)))
     seeded = [] if workload.recorded_as else [folder / "seeded"]
-    return Task(workload.model, tuple(staged or seeded), workload.level)
+    return Task(workload.model, tuple(staged or seeded), workload.level, workload.converted)
 
 
 def _labels(workload: Workload) -> list[str]:

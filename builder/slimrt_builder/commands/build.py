@@ -1,11 +1,13 @@
 """Build, verify and measure a wheel that holds only what the sources use."""
 
 import argparse
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from .. import console
 from ..errors import BuildError
-from ..lock import CHOICES, TARGETS
+from ..lock import CHOICES, TARGETS, Lock
 from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
 from .arguments import add_granularity, add_inputs, add_json, add_output
 
@@ -32,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep", action="append", metavar="ID", help="add a component that no source needs; can be repeated"
     )
+    parser.add_argument(
+        "--embed",
+        action=argparse.BooleanOptionalAction,
+        help="put the models in the wheel, converted, and leave the ONNX reader and the passes out",
+    )
     parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
     add_json(parser)
 
@@ -51,6 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
         flags={it: getattr(arguments, it) for it in CHOICES if getattr(arguments, it) is not None},
         project={it: project[it] for it in CHOICES if it in project},
         keep=arguments.keep or project.get("keep", ()),
+        embed=_embeds(arguments.embed, sources.locks.values(), project),
         max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
         shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
         reserve_stdout=arguments.json,
@@ -63,3 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
         report.show()
         console.show(f"Wrote {folder / report.wheel_name}, and report.html beside it")
     return 0
+
+
+def _embeds(flag: bool | None, locks: Collection[Lock], project: Mapping[str, Any]) -> bool:
+    """As for the other choices, the flag beats lock files, and lock files beat the project."""
+    if flag is not None:
+        return flag
+    return any(lock.models for lock in locks) if locks else project.get("embed", False)
