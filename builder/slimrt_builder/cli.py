@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import build, check, config, convert, demo, diff, merge, trace, why
+from .commands import bench, build, check, config, convert, demo, diff, merge, trace, why
 from .errors import BuildError
 from .source import runtime_version
 
@@ -19,6 +19,7 @@ _COMMANDS = {
     "merge": merge,
     "config": config,
     "convert": convert,
+    "bench": bench,
 }
 _RUN_PROGRAMS = ("trace", "build")
 _INTERRUPTED = 130

@@ -3,7 +3,6 @@
 import importlib
 import json
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,15 +24,11 @@ def load_provider(name: str) -> Any:
     return provider() if isinstance(provider, type) else provider
 
 
-def load_providers(specified: Sequence[Any]) -> list[tuple[Any, dict[str, str]]]:
-    return [(load_provider(name), options) for name, options in specified]
-
-
 def main(job_file: str) -> None:
     job = json.loads(Path(job_file).read_bytes())
     convert = importlib.import_module("slimrt.converting").convert
     try:
-        providers = load_providers(job["providers"])
+        providers = [(load_provider(name), options) for name, options in job["providers"]]
         for source, target in job["models"]:
             convert(source, target, job["level"], providers)
     except Exception as error:
