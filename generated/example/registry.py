@@ -288,6 +288,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Attention': [(1, 1)],
         'Group': [(1, 1)],
         'Linear': [(1, 1)],
+        'RoundToGrid': [(1, 1)],
     },
 }
 

@@ -288,6 +288,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Attention': [(1, 1)],
         'Group': [(1, 1)],
         'Linear': [(1, 1)],
+        'RoundToGrid': [(1, 1)],
     },
 }
 
@@ -312,6 +313,7 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     'pass/inline_constant_branch': ('basic', ('If',), ('ConstantFolding',)),
     'pass/merge_common_subexpressions': ('basic', (), ('CommonSubexpressionElimination',)),
     'pass/fold_constants': ('basic', (), ('ConstantFolding',)),
+    'pass/fold_small_dequantization': ('layout', ('DequantizeLinear',), ()),
     'pass/fold_batch_norm_into_conv': ('basic', ('BatchNormalization',), ('ConvBNFusion',)),
     'pass/fold_arithmetic_into_conv': ('basic', ('Add', 'Mul'), ('ConvAddFusion', 'ConvMulFusion')),
     'pass/fuse_layer_norm': ('extended', ('Mul',), ('LayerNormFusion', 'LayerNormFusionL1', 'LayerNormFusionL2', 'SimplifiedLayerNormFusion')),
@@ -322,6 +324,7 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     'pass/fuse_linear': ('layout', ('Add',), ()),
     'pass/fuse_attention': ('layout', ('MatMul',), ('AttentionFusion',)),
     'pass/remove_requantization': ('basic', ('QuantizeLinear',), ('DoubleQDQPairsRemover',)),
+    'pass/fuse_quantization_pair': ('layout', ('DequantizeLinear',), ()),
     'pass/fuse_integer_matmul': ('extended', ('Mul',), ('MatMulIntegerToFloatFusion',)),
     'pass/fuse_dynamic_quantization': ('extended', ('com.microsoft.MatMulIntegerToFloat',), ('DynamicQuantizeMatMulFusion',)),
     'pass/fuse_integer_matmul_bias': ('extended', ('Add',), ()),
@@ -549,6 +552,7 @@ SHAPE_RULES: dict[str, str] = {
     'com.microsoft.TransposeMatMul': 'shape/same_dtype_contrib',
     'slimrt.Attention': 'shape/attention_core',
     'slimrt.Linear': 'shape/matmul',
+    'slimrt.RoundToGrid': 'shape/same_shape_rare',
 }
 
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
@@ -989,6 +993,9 @@ def load(component: str) -> object:
     if component == 'kernel/slimrt/Linear/1':
         from .kernels.internal import linear as kernels_internal_linear
         return kernels_internal_linear
+    if component == 'kernel/slimrt/RoundToGrid/1':
+        from .kernels.internal import round_to_grid as kernels_internal_round_to_grid
+        return kernels_internal_round_to_grid
     if component == 'kernel/ai.onnx/Det/11':
         from .kernels.linear_algebra import det as kernels_linear_algebra_det
         return kernels_linear_algebra_det
@@ -1643,6 +1650,9 @@ def load(component: str) -> object:
     if component == 'pass/fold_constants':
         from .passes.folding import fold_constants as passes_folding_fold_constants
         return passes_folding_fold_constants
+    if component == 'pass/fold_small_dequantization':
+        from .passes.folding import fold_small_dequantization as passes_folding_fold_small_dequantization
+        return passes_folding_fold_small_dequantization
     if component == 'pass/fuse_keras_layer_norm':
         from .passes.normalization import fuse_keras_layer_norm as passes_normalization_fuse_keras_layer_norm
         return passes_normalization_fuse_keras_layer_norm
@@ -1673,6 +1683,9 @@ def load(component: str) -> object:
     if component == 'pass/fuse_integer_matmul_bias':
         from .passes.quantization import fuse_integer_matmul_bias as passes_quantization_fuse_integer_matmul_bias
         return passes_quantization_fuse_integer_matmul_bias
+    if component == 'pass/fuse_quantization_pair':
+        from .passes.quantization import fuse_quantization_pair as passes_quantization_fuse_quantization_pair
+        return passes_quantization_fuse_quantization_pair
     if component == 'pass/remove_requantization':
         from .passes.quantization import remove_requantization as passes_quantization_remove_requantization
         return passes_quantization_remove_requantization

@@ -15,7 +15,7 @@ def test_the_index_lists_every_case():
     assert sorted(names) == [folder.name for folder in EDGE_CASES]
 
 
-@pytest.mark.parametrize("level", [0, 99], ids=["plain", "optimised"])
+@pytest.mark.parametrize("level", [0, 1, 2, 99], ids=["plain", "basic", "extended", "all"])
 @pytest.mark.parametrize("folder", EDGE_CASES, ids=lambda folder: folder.name)
 def test_edge_case(folder, level):
     model = session(folder / "model.onnx", level)

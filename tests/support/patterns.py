@@ -1,7 +1,7 @@
 """The patterns that passes look for, each with its near misses.
 
 A pattern takes `x` to `y`, both float32 of shape (N, 4, 4, 4), so any can follow any other. In `{a|b|c}`,
-`a` makes the pattern and the others spoil it; in `{a~b}` both spellings make it. Upper-case words are weights.
+`a` makes the pattern and the others spoil it; in `{a~b}` both spellings make it. Capitals name weights.
 """
 
 import re
@@ -21,7 +21,7 @@ def normal(*shape):
 _NUMBERS = {
     "ZERO": 0, "HALF": 0.5, "ONE": 1, "TWO": 2, "THREE": 3, "SIX": 6, "SIXTH": 1 / 6, "ROOT": 2**0.5,
     "OVER_ROOT": 0.5**0.5, "ROUGH_ROOT": 1.41, "CUBIC": 0.044715, "SLOPE": 0.7978845, "EPSILON": 0.01,
-    "STEP": 0.05, "ONE_VECTOR": [1],
+    "STEP": 0.05, "FINE": 0.02, "ONE_VECTOR": [1],
 }  # fmt: skip
 _INTEGERS = {
     "I0": 0, "I1": 1, "I2": 2, "V0": [0], "V1": [1], "V2": [2], "V4": [4], "V16": [16], "BACK": [-1],
@@ -42,6 +42,7 @@ WEIGHTS = {
     "STEPS": abs(normal(4)) / 50,
     "MIDDLE": np.uint8(128),
     "LOWER": np.uint8(100),
+    "SIGNED": np.int8(-7),
     "YES": np.array(True),
     "NO": np.array(False),
 }
@@ -82,7 +83,8 @@ PATTERNS = {
         ("g = HardSigmoid<alpha={0.16666667|0.2}, beta={0.5|0.4}>(x) y = Mul({x|ROW}, g)", "HardSwish"),
     ],
     "fuse_conv_activation": [(
-        _CONV + " y = {Relu(c)~Tanh(c)~Sigmoid(c)~LeakyRelu(c)~LeakyRelu<alpha=2.0>(c)~HardSigmoid<beta=0.25>(c)"
+        _CONV + " y = {Relu(c)~Tanh(c)~Sigmoid(c)~LeakyRelu(c)~LeakyRelu<alpha=2.0>(c)"
+        "~HardSigmoid<beta=0.25>(c)"
         "~HardSwish(c)~Clip(c, ZERO, ONE)~Clip(c, , HALF)~Clip(c, ONE, ZERO)|Elu(c)|Mul(c, c)}",
         "FusedConv",
     ), (
@@ -103,10 +105,12 @@ PATTERNS = {
         "SimplifiedLayerNormalization",
     )],
     "fuse_layer_norm_bias": [
-        ("n = LayerNormalization(x, {ROW|ROW, ROW}) y = Add({n, BIAS~BIAS, n|n, COLUMN})", "LayerNormalization"),
+        ("n = LayerNormalization(x, {ROW|ROW, ROW}) y = Add({n, BIAS~BIAS, n|n, COLUMN})",
+         "LayerNormalization"),
     ],
     "fuse_keras_layer_norm": [(
-        _MEAN + " s = Mul(d, d) " + _DEVIATION + " i = Reciprocal(r) g = Mul(i, {ROW|COLUMN}) a = Mul({x|d}, g) "
+        _MEAN + " s = Mul(d, d) " + _DEVIATION + " i = Reciprocal(r) g = Mul(i, {ROW|COLUMN}) "
+        "a = Mul({x|d}, g) "
         "o = Mul(m, {g|i}) b = Sub({BIAS, o|o, BIAS|COLUMN, o}) y = Add(a, b)",
         "LayerNormalization",
     )],
@@ -129,20 +133,31 @@ PATTERNS = {
         _INTEGER_PRODUCT + " t = Mul({s|STEP}, STEPS) y = Mul(t, f)", "DynamicQuantizeMatMul",
     )],
     "fuse_integer_matmul_bias": [(
-        _INTEGER_PRODUCT + " t = Mul(s, STEP) p = Mul(f, t) y = Add({BIAS|COLUMN}, p)", "DynamicQuantizeMatMul",
+        _INTEGER_PRODUCT + " t = Mul(s, STEP) p = Mul(f, t) y = Add({BIAS|COLUMN}, p)",
+        "DynamicQuantizeMatMul",
     )],
     "remove_requantization": [(
         "q = QuantizeLinear(x, STEP, MIDDLE) d = DequantizeLinear(q, STEP, MIDDLE) "
         "r = QuantizeLinear(d, {STEP|HALF}, {MIDDLE|LOWER}) y = DequantizeLinear(r, STEP, MIDDLE)",
-        "QuantizeLinear DequantizeLinear",
+        "RoundToGrid",
     )],
+    "fuse_quantization_pair": [(
+        "q = QuantizeLinear(x, FINE, LOWER) y = DequantizeLinear(q, {FINE|STEP}, {LOWER|MIDDLE})",
+        "RoundToGrid",
+    ), (
+        "q = QuantizeLinear(x, FINE, SIGNED) y = DequantizeLinear(q, FINE, SIGNED)", "RoundToGrid",
+    )],
+    "fold_small_dequantization": [("d = DequantizeLinear(CODES, STEP) y = Add(x, d)", "Add")],
     "merge_common_subexpressions": [
-        ("a = Elu<alpha=0.5>(x) b = {Elu<alpha=0.5>|Elu<alpha=0.6>|Celu<alpha=0.5>}(x) y = Add(a, b)", "Elu Add"),
-        ("k = Add(HALF, HALF) a = Sub(x, ONE) b = Sub({x, k|k, x|x, TWO|x, ONE_VECTOR}) y = Max(a, b)", "Sub Max"),
+        ("a = Elu<alpha=0.5>(x) b = {Elu<alpha=0.5>|Elu<alpha=0.6>|Celu<alpha=0.5>}(x) y = Add(a, b)",
+         "Elu Add"),
+        ("k = Add(HALF, HALF) a = Sub(x, ONE) b = Sub({x, k|k, x|x, TWO|x, ONE_VECTOR}) y = Max(a, b)",
+         "Sub Max"),
     ],
     "inline_constant_branch": [(
         "a = Neg(x) t = ReduceMax<keepdims=0>(x) go = Less(t, ONE) y = If({YES~NO|go}) "
-        "<then_branch = yes () => (p) [[ p = Abs(a) ]], else_branch = no () => (q) [[ r = Neg(x) q = Abs(r) ]]>",
+        "<then_branch = yes () => (p) [[ p = Abs(a) ]], "
+        "else_branch = no () => (q) [[ r = Neg(x) q = Abs(r) ]]>",
         "Neg Abs",
     )],
     "fold_known_dimensions": [(
@@ -151,7 +166,8 @@ PATTERNS = {
         "Div",
     )],
     "fix_reshape_target": [(
-        _SIZES + " t = Concat<axis=0>({u, V4, V16~u, BACK, V16|V4, u, V16}) r = Reshape{~<allowzero=1>}(x, t) "
+        _SIZES + " t = Concat<axis=0>({u, V4, V16~u, BACK, V16|V4, u, V16}) "
+        "r = Reshape{~<allowzero=1>}(x, t) "
         "a = Softmax(r) y = Reshape(a, s)",
         "Reshape Softmax Reshape",
     )],
@@ -170,7 +186,8 @@ PATTERNS = {
         ("a = Transpose(x) y = Transpose<perm=[3,0,2,1]>(a)", "Transpose"),
     ],
     "fold_transpose_into_gemm": [(
-        "r = Reshape(x, ROWS) t = Transpose{~<perm=[1,0]>}(r) g = Gemm<transA=1>(t, MATRIX) y = Reshape(g, CUBES)",
+        "r = Reshape(x, ROWS) t = Transpose{~<perm=[1,0]>}(r) g = Gemm<transA=1>(t, MATRIX) "
+        "y = Reshape(g, CUBES)",
         "Reshape Gemm Reshape",
     )],
     "fold_pad_into_window": [(
@@ -226,8 +243,8 @@ def random_model(seed):
     for step in range(6):
         pattern = random.choice(patterns)
         body = random.choice((random.random() < 0.3 and near_misses(pattern)) or spellings(pattern))
-        # Rounding to codes would turn a last-digit difference in an earlier step into a whole code.
-        source = "x" if "Quantize" in body else random.choice(results[-2:])
+        # Rounding to codes, or a pole, would blow up a last-digit difference in an earlier step.
+        source = "x" if "Quantize" in body or "Div(SIX" in body else random.choice(results[-2:])
         body = re.sub(r"\b[a-z]\b|\bgo\b", rf"\g<0>_{step}", body).replace(f"x_{step}", source)
         inner = re.findall(r"(\w+) = (?:Conv|Sigmoid|Erf|Clip|Sqrt|Softmax|MatMul|Gemm|Pad|Tanh)\b", body)
         if inner and random.random() < 0.4:

@@ -96,7 +96,8 @@ def fused_conv(
     )
     if z is not None:
         y += widen(z)
-    return narrow(_activate(y, activation, activation_params), x)
+    _activate(y.ravel("K"), activation, activation_params)  # a flat view: ufuncs start quicker on one axis
+    return narrow(y, x)
 
 
 @op("com.microsoft.FusedGemm", since=1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
+from .linear_algebra import matmul
 from .precision import narrow, widen
 from .quantization import centre, dynamic_quantize, requantize
 
@@ -34,7 +35,7 @@ def matmul_integer(
 
     def partial_sum(start: int) -> Tensor:
         terms = slice(start, start + EXACT_TERMS)
-        return (left[..., terms] @ centre(b[..., terms, :], b_zero_point)).astype(np.int32)
+        return matmul(left[..., terms], centre(b[..., terms, :], b_zero_point)).astype(np.int32)
 
     total = partial_sum(0)
     for start in range(EXACT_TERMS, depth, EXACT_TERMS):

@@ -32,3 +32,14 @@ def attention_core(
     y = matmul(scores, values)
     y /= np.einsum("...k->...", scores)[..., None]
     return y
+
+
+@op("slimrt.RoundToGrid", since=1)
+def round_to_grid(x: Tensor, /, *, step: float, low: int, high: int) -> Tensor:
+    """The nearest multiple of `step`, from `low` to `high` steps."""
+    scale = np.float32(step)
+    y = np.asarray(x / scale)
+    np.rint(y, out=y).clip(low, high, out=y)
+    y += 0  # a code has no negative zero
+    y *= scale
+    return y

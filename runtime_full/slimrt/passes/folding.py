@@ -20,6 +20,16 @@ _NEVER_FOLDED = (*RANDOM, "Dequantize")
 
 @rewrite(level="basic", aliases=["ConstantFolding"])
 def fold_constants(node: Node) -> list[Value] | None:
+    return None if node.op.startswith(_NEVER_FOLDED) else _evaluated(node)
+
+
+@rewrite(level="layout", on=["DequantizeLinear"])
+def fold_small_dequantization(node: Node) -> list[Value] | None:
+    """Biases and the like. By now, providers have seen the quantised form."""
+    return _evaluated(node)
+
+
+def _evaluated(node: Node) -> list[Value] | None:
     """Run a node whose inputs are all constant, unless keeping its results would cost memory.
 
     Only results of inferred size are computed, so nothing large is allocated just to be refused.
@@ -29,7 +39,7 @@ def fold_constants(node: Node) -> list[Value] | None:
             return None
     constants = {value: value.constant for value in node.inputs if value and value.constant}
     given = sum(constant.size for constant in constants.values())
-    if node.subgraphs or node.op.startswith(_NEVER_FOLDED) or _size(node) > max(given, _SMALL):
+    if node.subgraphs or _size(node) > max(given, _SMALL):
         return None
     arrays = {value: to_array(constant) for value, constant in constants.items()}
     try:

@@ -10,18 +10,34 @@ from .patterns import both_ways, is_row, scalar, sole_producer
 _BIAS_AT = {"com.microsoft.MatMulIntegerToFloat": 6, "com.microsoft.DynamicQuantizeMatMul": 4}
 
 
-@rewrite(level="basic", on=["QuantizeLinear"], aliases=["DoubleQDQPairsRemover"])
-def remove_requantization(node: Node) -> Value | None:
-    """Codes that are dequantised and quantised alike come back unchanged. The reverse rounds, so it stays."""
+def _shared_grid(node: Node, op: str) -> tuple[Value | None, float, str, int] | None:
+    """If `op` feeds the node and quantises alike: its input, the scale, the codes' dtype and their zero."""
     match node.inputs:
-        case [Value(producer=Node("DequantizeLinear", [Value() as codes, scale, _]) as source), new_scale, _]:
+        case [Value(producer=Node(inputs=[x, scale, _]) as source), new_scale, _] if source.op == op:
             match source.constant(2), node.constant(2), scalar(scale):
                 case Constant("int8" | "uint8", ()) as old, Constant(dtype, ()) as new, float(step):
                     is_plain = (node.attributes | source.attributes).keys() <= {
                         "axis"
                     } and 1e-30 < step < 1e30
                     if is_plain and (old.dtype, old.items(), step) == (dtype, new.items(), scalar(new_scale)):
-                        return codes
+                        return x, step, dtype, int(*old.items())
+    return None
+
+
+@rewrite(level="basic", on=["QuantizeLinear"], aliases=["DoubleQDQPairsRemover"])
+def remove_requantization(node: Node) -> Value | None:
+    """Codes that are dequantised and quantised alike come back unchanged."""
+    grid = _shared_grid(node, "DequantizeLinear")
+    return grid[0] if grid else None
+
+
+@rewrite(level="layout", on=["DequantizeLinear"], creates=["slimrt.RoundToGrid"])
+def fuse_quantization_pair(node: Node) -> Node | None:
+    """Quantising and dequantising alike only rounds and clamps, which needs no integers."""
+    match _shared_grid(node, "QuantizeLinear"), node.inputs[0]:
+        case (Value(dtype="float32") as x, step, dtype, zero_point), Value(users=users) if len(users) == 1:
+            low = (0 if dtype == "uint8" else -128) - zero_point
+            return Node("slimrt.RoundToGrid", [x], {"step": step, "low": low, "high": low + 255})
     return None
 
 

@@ -28,7 +28,7 @@ def same_shape(node: Node) -> None:
     "RMSNormalization", "ReverseSequence", "RotaryEmbedding", "Round", "Scatter", "ScatterElements",
     "ScatterND", "Selu", "Shrink", "Sign", "Sin", "Sinh", "Softplus", "Softsign", "Swish", "Tan",
     "TensorScatter", "ThresholdedRelu", "Trilu", "SimplifiedLayerNormalization",
-    "com.microsoft.BiasGelu", "com.microsoft.RotaryEmbedding",
+    "com.microsoft.BiasGelu", "com.microsoft.RotaryEmbedding", "slimrt.RoundToGrid",
 )  # fmt: skip
 def same_shape_rare(node: Node) -> None:
     """Apart from `same_shape` because a build's registry lists every op of the rules that it keeps."""
