@@ -12,6 +12,7 @@ from .errors import BuildError
 from .source import runtime_modules
 
 _RANGES = re.compile(r"(?:\d{1,5}(?:-\d{1,5})?(?: |$))*", re.ASCII)
+_MAX_LINES = 10**5
 _cached_digest = cache(source_digest)
 
 
@@ -27,7 +28,7 @@ class Lines:
         ran: dict[tuple[str, str], frozenset[int]] = {}
         for entry in entries:
             match entry.split("/"):
-                case [module, digest, ranges] if _RANGES.fullmatch(ranges):
+                case [module, digest, ranges] if _are_ranges(ranges):
                     ran[module, digest] = ran.get((module, digest), frozenset()).union(*_spans(ranges))
                 case _:
                     raise BuildError(f"{origin} has a damaged list of lines: {entry[:60]!r}")
@@ -88,6 +89,10 @@ def is_block_id(name: str) -> bool:
     if kind != "block" or module not in cuttable_modules():
         return False
     return any(getattr(it, "name", None) == definition for it in ast.parse(runtime_modules()[module]).body)
+
+
+def _are_ranges(text: str) -> bool:
+    return bool(_RANGES.fullmatch(text)) and sum(map(len, _spans(text))) <= _MAX_LINES
 
 
 def _spans(ranges: str) -> Iterable[range]:

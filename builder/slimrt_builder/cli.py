@@ -1,6 +1,7 @@
 """The `slimrt` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -26,6 +27,8 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a model's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="slimrt",
         description="Trace an ONNX workload, then build a runtime that holds only what it used.",

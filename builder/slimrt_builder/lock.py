@@ -99,9 +99,11 @@ def resolve_keep(name: str, origin: object) -> str:
     return name if is_block_id(name) else resolve_id(name, origin, advice="")
 
 
-def read_toml(path: Path, noun: str) -> dict[str, Any]:
+def read_toml(path: Path, noun: str, *, if_it_has: str = "") -> dict[str, Any]:
+    """A file without the text `if_it_has` is none of our business, valid or not, and counts as empty."""
+    text = read_text(path, _MAX_LOCK_BYTES)
     try:
-        return tomllib.loads(read_text(path, _MAX_LOCK_BYTES))
+        return tomllib.loads(re.sub(r"\r\n?", "\n", text)) if if_it_has in text else {}
     except tomllib.TOMLDecodeError as error:
         raise BuildError(f"{path} is not {noun}, or is cut off: {error}") from None
 

@@ -47,7 +47,7 @@ class Report:
         rows = []
         for level in GRANULARITIES:
             if size := self.sizes.get(level):
-                change = f"{size.wheel_bytes / self.slim.wheel_bytes - 1:+.0%}"
+                change = f"{size.wheel_bytes / self.slim.wheel_bytes - 1:+.1%}"
                 comparison = "this build" if level == self.lock.granularity else change
                 rows.append((level, str(size.components), format_bytes(size.wheel_bytes), comparison))
             else:

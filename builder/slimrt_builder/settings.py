@@ -43,7 +43,7 @@ def project_settings(folder: Path) -> dict[str, Any]:
     path = next((path for path in paths if path.is_file()), None)
     if path is None:
         return {}
-    match read_toml(path, "TOML"):
+    match read_toml(path, "TOML", if_it_has="slimrt"):
         case {"tool": {"slimrt": dict(table)}}:
             try:
                 return {key: _checked(key, value, path.parent) for key, value in table.items()}

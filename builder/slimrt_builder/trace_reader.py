@@ -5,11 +5,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from slimrt_tracer.trace_file import COLUMNS, END, FORMAT_VERSION, unescape
 
+from .catalogue import full_catalogue
 from .errors import BuildError
 
 MAX_TRACE_BYTES = 64 * 2**20
@@ -68,6 +70,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def _rows(path: Path, text: str) -> Iterator[Row]:
+    absent = None
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         for _, cells in zip(range(_HEADER_WITHIN_ROWS), reader):
@@ -75,9 +78,13 @@ def _rows(path: Path, text: str) -> Iterator[Row]:
             if {"domain", "name", *_NUMBERS} <= set(header):
                 yield from _body(path, header, ((reader.line_num, cells) for cells in reader))
                 return
+            if {"domain", "name"} <= set(header):
+                absent = next(column for column in _NUMBERS if column not in header)
     expected = ",".join(COLUMNS)
     if expected.startswith(text.strip()):
         raise BuildError(f"{path} is cut off within its header")
+    if absent:
+        raise BuildError(f"{path} is not a whole slimrt trace: its header lacks the column {absent!r}")
     raise BuildError(f"{path} is not a slimrt trace: it has no header with the columns {expected}")
 
 
@@ -87,6 +94,8 @@ def _body(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]])
     for line, cells in lines:
         cells += [""] * (len(header) + 1 - len(cells))
         kind = cells[domain].strip().lower()
+        if not cells[name].strip() and kind in _kinds():
+            raise BuildError(f"{path}, line {line}: this {kind} has lost its name")
         if not cells[name].strip() or kind == "domain":  # a blank row, a note, or a repeated header
             continue
         try:
@@ -98,6 +107,11 @@ def _body(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]])
             ) from None
         label = unescape(cells[name]) if kind == "model" else cells[name].strip()
         yield Row(kind, label, shortest, longest, total, calls, cells[lists[0]], cells[lists[1]])
+
+
+@cache
+def _kinds() -> frozenset[str]:
+    return frozenset(component.kind for component in full_catalogue().values())
 
 
 def _whole_number(cell: str) -> int:
