@@ -94,9 +94,8 @@ def _body(path: Path, header: list[str], lines: Iterator[tuple[int, list[str]]])
     for line, cells in lines:
         cells += [""] * (len(header) + 1 - len(cells))
         kind = cells[domain].strip().lower()
-        if not cells[name].strip() and kind in _kinds():
-            raise BuildError(f"{path}, line {line}: this {kind} has lost its name")
-        if not cells[name].strip() or kind == "domain":  # a blank row, a note, or a repeated header
+        # A blank row, a note, or a repeated header. A component that lost its name goes on, to be refused.
+        if kind == "domain" or not (cells[name].strip() or kind in _kinds()):
             continue
         try:
             shortest, longest, total, calls = [_whole_number(cells[column]) for column in numbers]

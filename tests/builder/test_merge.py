@@ -102,7 +102,7 @@ def test_trace_that_went_through_a_spreadsheet_reads_the_same(merge, content):
         (SAMPLE.replace("format/1", "format/2"), "format/2.*upgrade slimrt"),
         (SAMPLE.replace("Erf/9", "Erg/9"), "'kernel/ai.onnx/Erg/9'.*no component"),
         (SAMPLE.replace("1500", "soon"), "line 6.*'soon'"),
-        (SAMPLE.replace("ai.onnx/Erf/9", ""), "line 5: this kernel has lost its name"),
+        (SAMPLE.replace("ai.onnx/Erf/9", ""), "'kernel/', which is no component"),
         (SAMPLE.replace("total", "sum"), "lacks the column 'total'"),
         (
             SAMPLE.replace("trace,end", f"trace,lines/a/h1/{'1-99999 ' * 9}1\ntrace,end"),
