@@ -558,10 +558,14 @@ SHAPE_RULES: dict[str, str] = {
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Abs': [('native/formula/function_of_one', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
     'Add': [('native/formula/add', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'AveragePool': [('native/lowers/Pool', 'lowers', 'float32', ())],
+    'BatchNormalization': [('native/lowers/BatchNormalization', 'lowers', 'float32', ())],
     'Cast': [('native/folds/FoldCast', 'folds', 'any', (-1,))],
     'Clip': [('native/formula/clip', 'formula', 'float32', ())],
     'Concat': [('native/lowers/concat', 'lowers', 'any', ()), ('native/folds/fold_concat', 'folds', 'any', (-1,))],
     'ConstantOfShape': [('native/folds/ConstantOfShape', 'folds', 'int64', (-1,)), ('native/lowers/ConstantOfShape', 'lowers', 'int64', (0,))],
+    'Conv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
+    'ConvTranspose': [('native/lowers/TransposedConvolution', 'lowers', 'float32', ())],
     'Div': [('native/formula/divide', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
     'Elu': [('native/formula/elu', 'formula', 'float32', ())],
     'Equal': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
@@ -569,32 +573,50 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Exp': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Expand': [('native/folds/expand', 'folds', 'any', (-1,)), ('native/lowers/expand', 'lowers', 'any int64', (1,))],
     'Flatten': [('native/lowers/flatten', 'lowers', 'any', ())],
-    'Gather': [('native/folds/fold_gather', 'folds', 'any index', (-1,))],
+    'Gather': [('native/lowers/gather', 'lowers', 'any index', ()), ('native/folds/fold_gather', 'folds', 'any index', (-1,))],
     'Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'Gemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
+    'GlobalAveragePool': [('native/lowers/global_pool', 'lowers', 'float32', ())],
+    'GlobalMaxPool': [('native/lowers/global_pool', 'lowers', 'float32', ())],
     'Greater': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
     'GreaterOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'GroupNormalization': [('native/lowers/GroupNormalization', 'lowers', 'float32', ())],
     'HardSigmoid': [('native/formula/hard_sigmoid', 'formula', 'float32', ())],
     'HardSwish': [('native/formula/hard_swish', 'formula', 'float32', ())],
     'Identity': [('native/folds/identity', 'folds', 'any', (-1,)), ('native/lowers/identity', 'lowers', 'any', ())],
+    'InstanceNormalization': [('native/lowers/GroupNormalization', 'lowers', 'float32', ())],
+    'LayerNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
     'LeakyRelu': [('native/formula/leaky_relu', 'formula', 'float32', ())],
     'Less': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
     'LessOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
     'Log': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'LogSoftmax': [('native/lowers/softmax', 'lowers', 'float32', ())],
     'MatMul': [('native/lowers/MatMul', 'lowers', 'float32', ())],
     'Max': [('native/formula/maximum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
+    'MaxPool': [('native/lowers/Pool', 'lowers', 'float32', ())],
     'Min': [('native/formula/minimum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
     'Mul': [('native/formula/multiply', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
     'Neg': [('native/formula/negate', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
     'PRelu': [('native/formula/prelu', 'formula', 'float32', ())],
+    'Pad': [('native/lowers/pad_axes', 'lowers', 'any int64 any index', (1, 3))],
     'Pow': [('native/formula/power', 'formula', 'float32', ())],
+    'RMSNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
     'Reciprocal': [('native/formula/reciprocal', 'formula', 'float32', ())],
+    'ReduceL2': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceMax': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceMean': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceMin': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceSum': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceSumSquare': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'Relu': [('native/formula/relu', 'formula', 'float32', ())],
     'Reshape': [('native/folds/reshape_to', 'folds', 'any', (-1,)), ('native/lowers/reshape_to', 'lowers', 'any int64', (1,))],
+    'Resize': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
     'Shape': [('native/folds/shape_of', 'folds', 'any', ())],
     'Sigmoid': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'SimplifiedLayerNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
     'Size': [('native/folds/size_of', 'folds', 'any', ())],
     'Slice': [('native/folds/slice', 'folds', 'any', (-1,)), ('native/lowers/slice', 'lowers', 'any index', (1, 2, 3, 4))],
+    'Softmax': [('native/lowers/softmax', 'lowers', 'float32', ())],
     'Split': [('native/lowers/split', 'lowers', 'any int64', (1,))],
     'Sqrt': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Squeeze': [('native/folds/squeeze', 'folds', 'any', (-1,)), ('native/lowers/squeeze', 'lowers', 'any int64', (1,))],
@@ -604,12 +626,16 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Tanh': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Transpose': [('native/folds/transpose', 'folds', 'any', (-1,)), ('native/lowers/transpose', 'lowers', 'any', ())],
     'Unsqueeze': [('native/folds/unsqueeze', 'folds', 'any', (-1,)), ('native/lowers/unsqueeze', 'lowers', 'any int64', (1,))],
+    'Upsample': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
     'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,))],
     'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.FastGelu': [('native/formula/fast_gelu', 'formula', 'float32', ())],
+    'com.microsoft.FusedConv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
     'com.microsoft.FusedGemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
     'com.microsoft.Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.QuickGelu': [('native/formula/quick_gelu', 'formula', 'float32', ())],
+    'slimrt.Attention': [('native/lowers/attention', 'lowers', 'float32', ())],
+    'slimrt.Linear': [('native/lowers/MatMul', 'lowers', 'float32', ())],
 }
 
 
@@ -1785,6 +1811,18 @@ def load(component: str) -> object:
     if component == 'native/formula/subtract':
         from .providers.native.lowerings.arithmetic import subtract as providers_native_lowerings_arithmetic_subtract
         return providers_native_lowerings_arithmetic_subtract
+    if component == 'native/lowers/attention':
+        from .providers.native.lowerings.attention import attention as providers_native_lowerings_attention_attention
+        return providers_native_lowerings_attention_attention
+    if component == 'native/lowers/Convolution':
+        from .providers.native.lowerings.convolution import Convolution as providers_native_lowerings_convolution_Convolution
+        return providers_native_lowerings_convolution_Convolution
+    if component == 'native/lowers/gather':
+        from .providers.native.lowerings.gather import gather as providers_native_lowerings_gather_gather
+        return providers_native_lowerings_gather_gather
+    if component == 'native/lowers/pad_axes':
+        from .providers.native.lowerings.gather import pad_axes as providers_native_lowerings_gather_pad_axes
+        return providers_native_lowerings_gather_pad_axes
     if component == 'native/folds/expand':
         from .providers.native.lowerings.layout import expand as providers_native_lowerings_layout_expand
         return providers_native_lowerings_layout_expand
@@ -1842,6 +1880,30 @@ def load(component: str) -> object:
     if component == 'native/lowers/MatMul':
         from .providers.native.lowerings.matmul import MatMul as providers_native_lowerings_matmul_MatMul
         return providers_native_lowerings_matmul_MatMul
+    if component == 'native/lowers/BatchNormalization':
+        from .providers.native.lowerings.normalization import BatchNormalization as providers_native_lowerings_normalization_BatchNormalization
+        return providers_native_lowerings_normalization_BatchNormalization
+    if component == 'native/lowers/GroupNormalization':
+        from .providers.native.lowerings.normalization import GroupNormalization as providers_native_lowerings_normalization_GroupNormalization
+        return providers_native_lowerings_normalization_GroupNormalization
+    if component == 'native/lowers/LayerNormalization':
+        from .providers.native.lowerings.normalization import LayerNormalization as providers_native_lowerings_normalization_LayerNormalization
+        return providers_native_lowerings_normalization_LayerNormalization
+    if component == 'native/lowers/softmax':
+        from .providers.native.lowerings.normalization import softmax as providers_native_lowerings_normalization_softmax
+        return providers_native_lowerings_normalization_softmax
+    if component == 'native/lowers/Pool':
+        from .providers.native.lowerings.pooling import Pool as providers_native_lowerings_pooling_Pool
+        return providers_native_lowerings_pooling_Pool
+    if component == 'native/lowers/Reduction':
+        from .providers.native.lowerings.reductions import Reduction as providers_native_lowerings_reductions_Reduction
+        return providers_native_lowerings_reductions_Reduction
+    if component == 'native/lowers/global_pool':
+        from .providers.native.lowerings.reductions import global_pool as providers_native_lowerings_reductions_global_pool
+        return providers_native_lowerings_reductions_global_pool
+    if component == 'native/lowers/Resize':
+        from .providers.native.lowerings.resize import Resize as providers_native_lowerings_resize_Resize
+        return providers_native_lowerings_resize_Resize
     if component == 'native/folds/ConstantOfShape':
         from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
         return providers_native_lowerings_shape_arithmetic_ConstantOfShape
@@ -1875,6 +1937,9 @@ def load(component: str) -> object:
     if component == 'native/lowers/ConstantOfShape':
         from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
         return providers_native_lowerings_shape_arithmetic_ConstantOfShape
+    if component == 'native/lowers/TransposedConvolution':
+        from .providers.native.lowerings.transposed_convolution import TransposedConvolution as providers_native_lowerings_transposed_convolution_TransposedConvolution
+        return providers_native_lowerings_transposed_convolution_TransposedConvolution
     if component == 'provider/native':
         from .providers.native.provider import NativeProvider as providers_native_provider_NativeProvider
         return providers_native_provider_NativeProvider

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 # In the order of `operation` in formula.c.
 OPERATIONS = (
     "fill", "affine", "add", "subtract", "multiply", "divide", "divide_by", "maximum", "minimum", "clip",
-    "abs", "sqrt", "exp", "expm1", "log", "tanh", "erf", "gelu", "fast_gelu", "sigmoid", "swish", "hard_swish",
-    "prelu", "leaky_relu",
+    "abs", "sqrt", "exp", "expm1", "log", "tanh", "erf", "gelu", "fast_gelu", "sigmoid", "swish",
+    "hard_swish", "prelu", "leaky_relu",
 )  # fmt: skip
 _REGISTERS = 16
 _NOTHING = -0.0  # adding it changes no number, not even a zero's sign

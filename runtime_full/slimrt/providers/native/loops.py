@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
-from .views import ITEM_SIZES, dense_strides, merge_axes, parts, require
+from .views import ITEM_SIZES, dense_strides, known, merge_axes, parts, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,19 @@ def loop(plan: Plan, kernel: str, views: Sequence[View], mode: int = 0, table: V
     while len(axes) < 2:
         axes.insert(0, (1, *[0] * len(views)))
     tasks, numbers = _nest(views, axes, mode)
-    plan.call(kernel, tasks, [*views, *[None] * (MOST_OPERANDS - len(views)), table], numbers)
+    plan.call(kernel, tasks, _pointers(views, table), numbers)
+
+
+def loop_rows(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View) -> None:
+    """As `loop`, but a task gets whole rows, the last axis, and they must be contiguous in every view."""
+    shape = views[0].shape
+    views = [view.broadcast(shape) for view in views]
+    if 0 in shape:
+        return
+    require(shape[-1] == 1 or all(view.strides[-1] == 1 for view in views), "a row is not contiguous")
+    axes = merge_axes(shape[:-1], [view.strides for view in views]) or [(1, *[0] * len(views))]
+    tasks, numbers = _nest(views, [*axes, (shape[-1], *[1] * len(views))], mode, shape[-1])
+    plan.call(kernel, tasks, _pointers(views, table), numbers)
 
 
 def fuse_loop(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View) -> bool:
@@ -41,7 +53,7 @@ def fuse_loop(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: 
     if size > columns or not axes:
         axes.append((size // columns, *[stride * columns for stride in strides]))
     numbers = _nest(views, [*axes, (columns, *strides)], mode)[1]
-    plan.fuse(kernel, [*views, *[None] * (MOST_OPERANDS - len(views)), table], numbers)
+    plan.fuse(kernel, _pointers(views, table), numbers)
     return True
 
 
@@ -53,10 +65,16 @@ def _merged(views: Sequence[View]) -> tuple[list[View], list[Ints]]:
     return views, merge_axes([shape[axis] for axis in order], strides)
 
 
-def _nest(views: Sequence[View], axes: list[Ints], mode: int) -> tuple[int, list[int]]:
+def _pointers(views: Sequence[View], table: View | None) -> list[View | None]:
+    return [*views, *[None] * (MOST_OPERANDS - len(views)), table]
+
+
+def _nest(
+    views: Sequence[View], axes: list[Ints], mode: int, widest: int = TASK_ELEMENTS
+) -> tuple[int, list[int]]:
     """The count of tasks, and the numbers of a `nest`."""
     rows, columns = prod([axis[0] for axis in axes[:-1]]), axes[-1][0]
-    task_rows, task_columns = max(1, TASK_ELEMENTS // columns), min(columns, TASK_ELEMENTS)
+    task_rows, task_columns = max(1, TASK_ELEMENTS // columns), min(columns, widest)
     numbers = [mode, len(views), rows, task_rows, task_columns, len(axes)]
     items, unused = [1, *[ITEM_SIZES[view.dtype] for view in views]], [0] * (MOST_OPERANDS - len(views))
     for axis in axes:
@@ -88,3 +106,29 @@ def dense(plan: Plan, x: View, order: Sequence[int] | None = None) -> View:
 
 def reshape(plan: Plan, x: View, shape: Ints) -> View:
     return x.reshaped(shape) or dense(plan, x).strided(shape, dense_strides(shape))
+
+
+def with_contiguous_rows(plan: Plan, x: View) -> View:
+    """`x` with the elements of its last axis side by side."""
+    return x if x.strides[-1] == 1 or x.shape[-1] == 1 else copy(plan, plan.new(x.dtype, x.shape), x)
+
+
+def pad(
+    plan: Plan,
+    x: View,
+    before: Sequence[int],
+    shape: Sequence[int],
+    fill: View | None = None,
+    order: Sequence[int] | None = None,
+) -> View:
+    """A new tensor of this shape, which holds `x` from `before` on, and elsewhere `fill` or zeros."""
+    y = inside = plan.new(x.dtype, tuple(shape), order)
+    fill = fill or known(x.dtype, [0], ())
+    for axis, (start, size, whole) in enumerate(zip(before, x.shape, shape, strict=True)):
+        require(0 <= start <= whole - size, "the padding is negative")
+        for first, count in (0, start), (start + size, whole - start - size):
+            if count:
+                copy(plan, inside.sliced(axis, first, count), fill)
+        inside = inside.sliced(axis, start, size)
+    copy(plan, inside, x)
+    return y

@@ -39,28 +39,32 @@ class Panels:
         return unpack_panels(plan, packed, shape[-1] if len(shape) > 1 else 1)
 
 
-def batched_product(plan: Plan, x: View, w: View, columns: int, tiling: Tiling | None = None) -> View:
+def batched_product(
+    plan: Plan, x: View, w: View, columns: int, bias: View | None = None, tiling: Tiling | None = None
+) -> View:
     """x (..., rows, depth) times the packed w, with their batches broadcast."""
     if w.rank == 3:
         y = plan.new("float32", (*x.shape[:-1], columns))
-        multiply(plan, y.strided((prod(x.shape[:-1]), columns), (columns, 1)), x, w, tiling=tiling)
+        multiply(plan, y.strided((prod(x.shape[:-1]), columns), (columns, 1)), x, w, bias, tiling=tiling)
     else:
         batch = broadcast_shape([x.shape[:-2], w.shape[:-3]])
         y = plan.new("float32", (*batch, x.shape[-2], columns))
-        multiply(plan, y, x.broadcast((*batch, *x.shape[-2:])), w, tiling=tiling)
+        multiply(plan, y, x.broadcast((*batch, *x.shape[-2:])), w, bias, tiling=tiling)
     return y
 
 
-@lowers("MatMul", kernels=["gemm", "pack", "copy"])
+@lowers("MatMul", "slimrt.Linear", kernels=["gemm", "pack", "copy"])
 class MatMul:
     def __init__(self) -> None:
         self.packings = {1: Panels()}
         self.tiling: Tiling | None = None
 
-    def __call__(self, plan: Plan, a: View, b: Packed, /) -> View:
+    def __call__(self, plan: Plan, a: View, b: Packed, bias: View | None = None, /) -> View:
         require(a.rank and a.shape[-1] == b.view.shape[-2], "the inner sizes differ")
         rows = a if a.rank > 1 else a.strided((1, *a.shape), (0, *a.strides))
-        y = batched_product(plan, rows, b.view, b.shape[-1] if len(b.shape) > 1 else 1, self.tiling)
+        columns = b.shape[-1] if len(b.shape) > 1 else 1
+        bias = bias and dense(plan, bias.broadcast((columns,)))
+        y = batched_product(plan, rows, b.view, columns, bias, self.tiling)
         if a.rank > 1 and len(b.shape) > 1:
             return y
         return y.permuted([*range(y.rank - 2), *[-2] * (a.rank > 1), *[-1] * (len(b.shape) > 1)])
