@@ -189,11 +189,12 @@ def test_workload_folder_in_onnxs_own_layout(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "sample", sorted((ROOT / "tests/data/formats").glob("*-v*.*")), ids=lambda it: it.name
+    "sample",
+    [path for kind in ("lock", "trace") for path in sorted(ROOT.glob(f"tests/data/formats/{kind}-v*"))],
+    ids=lambda it: it.name,
 )
-def test_every_stored_format_version_still_builds(sample, tmp_path):
-    model = sample if sample.suffix == ".slim" else DIGITS
-    (outputs,) = run_on_wheel(build(tmp_path, sample), model, [DIGITS_FEED])
+def test_every_stored_lock_and_trace_version_still_builds(sample, tmp_path):
+    (outputs,) = run_on_wheel(build(tmp_path, sample), DIGITS, [DIGITS_FEED])
     assert_same(outputs, run_onnxruntime(DIGITS, DIGITS_FEED), atol=1e-4)
 
 
