@@ -20,7 +20,7 @@ from .lock import CHOICES, Lock, resolve_keep
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
 from .registry import generate_registry
-from .report import Report
+from .reporting.build_report import Report
 from .settings import Settings
 from .sizes import Size, format_bytes, full_files, measure_levels
 from .sources import Sources, add_folder

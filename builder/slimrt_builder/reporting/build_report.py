@@ -12,11 +12,11 @@ import pandas as pd
 
 from slimrt_tracer.trace_file import Trace
 
-from . import console
-from .catalogue import full_catalogue
-from .lock import CHOICES, GRANULARITIES, Lock
-from .sizes import Size, format_bytes
-from .verify import Verification
+from .. import console
+from ..catalogue import full_catalogue
+from ..lock import CHOICES, GRANULARITIES, Lock
+from ..sizes import Size, format_bytes
+from ..verify import Verification
 
 
 @dataclass(frozen=True)
@@ -136,5 +136,5 @@ class Report:
     def to_html(self) -> str:
         environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
         environment.filters["bytes"] = format_bytes
-        template = files(__package__).joinpath("data/report.html").read_text(encoding="utf-8")
+        template = files("slimrt_builder").joinpath("data/report.html").read_text(encoding="utf-8")
         return environment.from_string(template).render(report=self)

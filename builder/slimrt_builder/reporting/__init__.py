@@ -1,0 +1,1 @@
+"""Says what builds hold and weigh: for the terminal, and as JSON, CSV, Markdown and HTML."""
