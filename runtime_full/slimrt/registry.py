@@ -380,6 +380,7 @@ SHAPE_RULES: dict[str, str] = {
     'DFT': 'shape/same_dtype',
     'DepthToSpace': 'shape/same_rank',
     'DequantizeLinear': 'shape/dequantize',
+    'DequantizePacked': 'shape/dequantize_packed',
     'Det': 'shape/same_dtype',
     'Div': 'shape/arithmetic',
     'Dropout': 'shape/same_shape_rare',
@@ -2066,6 +2067,9 @@ def load(component: str) -> object:
     if component == 'shape/constant_of_shape':
         from .shapes.layout import constant_of_shape as shapes_layout_constant_of_shape
         return shapes_layout_constant_of_shape
+    if component == 'shape/dequantize_packed':
+        from .shapes.layout import dequantize_packed as shapes_layout_dequantize_packed
+        return shapes_layout_dequantize_packed
     if component == 'shape/expand':
         from .shapes.layout import expand as shapes_layout_expand
         return shapes_layout_expand

@@ -15,6 +15,7 @@ LAYER_WEIGHTS = WEIGHTS | {
     "FILTERS": normal(SIZE, SIZE, 3, 3) / SIZE,
     "MATRIX": normal(SIZE, SIZE),
     "ROW": normal(SIZE),
+    "STEPS": abs(normal(SIZE)) / 50,
     "BIAS": normal(SIZE) / 2,
     "CODES": (normal(SIZE, SIZE) * 30).astype(np.int8),
     "ROWS": np.array([-1, SIZE]),

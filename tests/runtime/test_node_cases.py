@@ -15,9 +15,6 @@ EXCEPTIONS = {
     "test_averagepool_3d_dilations_large_count_include_pad_is_1_ceil_mode_is_True": (
         "it counts ceil_mode's overhang in the divisor, which onnxruntime and the other cases do not"
     ),
-    "test_attention_4d_causal_fp16_expanded": (
-        "float16 rounding between the nodes puts 2 of its 192 values just outside the tolerance"
-    ),
 }
 
 

@@ -10,7 +10,7 @@ from ..arrays import Tensor
 from ..markers import op
 from .activations import elu, over_one_plus_exp, selu, softplus, softsign, swish, thresholded_relu
 from .convolution import conv
-from .gelu import gelu
+from .gelu import erf, gelu
 from .linear_algebra import gemm, matmul
 from .precision import narrow, widen
 
@@ -149,7 +149,13 @@ def fused_matmul(
 @op("com.microsoft.Gelu", since=1)
 @op("com.microsoft.BiasGelu", since=1)
 def bias_gelu(x: Tensor, bias: Tensor | None = None, /) -> Tensor:
-    return narrow(gelu(x if bias is None else widen(x) + widen(bias)), x)
+    """By erf, like the graphs that it replaces: quicker than `gelu`, which keeps more of the left tail."""
+    total = widen(x) if bias is None else widen(x) + widen(bias)
+    y = erf(total * 0.5**0.5)
+    y += 1
+    y *= 0.5
+    y *= total
+    return narrow(y, x)
 
 
 @op("com.microsoft.FastGelu", since=1)

@@ -34,7 +34,7 @@ def conv(
     pads: Ints = (),
     strides: Ints = (),
 ) -> Tensor:
-    """Picks the algorithm by shape. The result is new, so a caller may finish it in place with `out=`."""
+    """Picks the algorithm by shape. The result is new and dense, so a caller may finish it in place."""
     window = cached_window(x.shape[2:], w.shape[2:], strides, dilations, pads, auto_pad)
     check_weights(x.shape[1] == w.shape[1] * group and all(window.counts), x, w, group, kernel_shape)
     image, filters = widen(x), widen(w)

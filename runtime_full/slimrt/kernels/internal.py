@@ -21,16 +21,20 @@ def attention_core(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None, /, *, scale: float = 1.0
 ) -> Tensor:
     """Softmax(queries @ keys * scale + mask) @ values. The scores are large, so all is done in place."""
-    scores = matmul(queries if scale == 1 else queries * scale, keys)
+    scores = matmul(queries, keys)
+    if scale != 1:
+        scores *= scale
     if mask is not None:
-        fits = np.broadcast(scores, mask).shape == scores.shape
-        scores = np.add(scores, mask, out=scores if fits else None)
+        try:
+            scores += mask
+        except ValueError:  # the mask broadcasts the scores
+            scores = scores + mask
     if not scores.size:
         return matmul(scores, values)
-    scores -= scores.max(-1, keepdims=True)
+    scores -= scores.max(-1, keepdims=True, initial=-np.inf)
     np.exp(scores, out=scores)
     y = matmul(scores, values)
-    y /= np.einsum("...k->...", scores)[..., None]
+    y /= scores @ np.ones((scores.shape[-1], 1), scores.dtype)  # twice as quick as `sum` on short rows
     return y
 
 

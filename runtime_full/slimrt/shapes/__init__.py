@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..graph import Dim, Node, Shape, Value
 
 _LONGEST_LIST = 4096
-_DEEPEST_ARITHMETIC = 7
+_DEEPEST_ARITHMETIC = 16
 
 
 def infer(node: Node) -> list[Value]:
@@ -114,7 +114,8 @@ def _moved_elements(node: Node, depth: int) -> Shape:
                 None if type(it) is int and abs(it) >= 2**31 else it for it in elements(source, depth)
             )
         case "Concat", parts:
-            return tuple(it for part in parts for it in elements(part, depth))
+            # Width counts as depth, or the work could multiply at every level.
+            return tuple(it for part in parts for it in elements(part, depth + len(parts)))
         case "Gather", [source, _]:
             return tuple(map(elements(source, depth).__getitem__, numbers(node, 1)))
         case "Slice", [source, *_] if numbers(node, 4) in ((), (1,)):

@@ -52,6 +52,12 @@ def random_of_shape(node: Node) -> None:
     output.shape = tuple(map(int, node.attributes["shape"]))
 
 
+@infers("DequantizePacked")
+def dequantize_packed(node: Node) -> None:
+    output = typed(node, from_code(node.attributes.get("output_dtype", 1)))
+    output.shape = tuple(node.attributes["shape"])
+
+
 @infers("NonMaxSuppression")
 def selected_boxes(node: Node) -> None:
     typed(node, "int64").shape = (None, 3)
