@@ -17,7 +17,7 @@ from .precision import narrow, widen
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .windows import Ints
+    from ..geometry import Ints
 
 
 def _activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:

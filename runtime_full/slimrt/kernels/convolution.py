@@ -13,9 +13,10 @@ from operator import mul
 import numpy as np
 
 from ..arrays import Tensor
+from ..geometry import Ints
 from ..markers import op
 from .precision import narrow, widen
-from .windows import Ints, Window, cached_window, overlapping_view, tiles
+from .windows import Window, cached_window, overlapping_view, tiles
 
 _RUN = 2048  # elements in one of einsum's inner loops: enough to repay its set-up, few enough for the cache
 

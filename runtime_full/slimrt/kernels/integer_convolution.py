@@ -12,7 +12,7 @@ from .convolution import conv
 from .quantization import centre, requantize, spread
 
 if TYPE_CHECKING:
-    from .windows import Ints
+    from ..geometry import Ints
 
 
 @op("ConvInteger", since=10)

@@ -8,9 +8,10 @@ from math import prod
 import numpy as np
 
 from ..arrays import Tensor
+from ..geometry import Ints, per_axis
 from ..markers import op
 from .precision import narrow, widen
-from .windows import Index, Ints, Window, cached_window, per_axis
+from .windows import Index, Window, cached_window
 
 
 def _pool(combine: np.ufunc, x: Tensor, window: Window, fill: float = 0) -> Tensor:

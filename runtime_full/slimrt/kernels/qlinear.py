@@ -17,7 +17,7 @@ from .softmax import softmax, softmax_flat
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .windows import Ints
+    from ..geometry import Ints
 
 
 def _real(codes: Tensor | None, scale: Tensor | None, zero_point: Tensor | None) -> Tensor:

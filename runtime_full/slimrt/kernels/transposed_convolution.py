@@ -7,10 +7,11 @@ from math import prod
 import numpy as np
 
 from ..arrays import Tensor
+from ..geometry import Ints, per_axis, transposed_extents
 from ..markers import op
 from .convolution import check_weights
 from .precision import narrow, widen
-from .windows import Ints, Window, cached_window, pads_to_same, per_axis, split_padding, tiles
+from .windows import Window, cached_window, tiles
 
 
 @op("ConvTranspose", since=1)
@@ -33,25 +34,16 @@ def conv_transpose(
     check_weights(x.ndim == w.ndim and x.shape[1] == len(w), x, w, group, kernel_shape)
     strides = per_axis("strides", strides, rank, 1)
     dilations = per_axis("dilations", dilations, rank, 1)
-    output_padding = per_axis("output_padding", output_padding, rank, 0)
-    output_shape = per_axis("output_shape", output_shape[-rank:], rank, 0)
-    pads = per_axis("pads", () if auto_pad == "VALID" else pads, 2 * rank, 0)
-    reach = tuple((n - 1) * s + (k - 1) * d + 1 for n, s, k, d in zip(sizes, strides, kernel, dilations))
-    room, kept = [], [slice(None)] * 2
-    for axis, size in enumerate(reach):
-        full, before, after = size + output_padding[axis], pads[axis], pads[rank + axis]
-        if output_shape[axis] or pads_to_same(auto_pad):
-            wanted = output_shape[axis] or min(full, sizes[axis] * strides[axis])
-            full = max(full, wanted)
-            before, after = split_padding(full - wanted, auto_pad)
-        if before + after >= full:
-            raise ValueError(f"pads {list(pads)} leave nothing of the output")
-        room.append(full)
-        kept.append(slice(before, full - after))
+    extents = transposed_extents(
+        sizes, kernel, strides, dilations, pads, auto_pad, output_padding, output_shape
+    )
+    room = [full for full, _, _ in extents]
     y = np.zeros((len(x), w.shape[1] * group, *room), widen(w[:0]).dtype)
     if x.size:
+        reach = tuple((n - 1) * s + (k - 1) * d + 1 for n, s, k, d in zip(sizes, strides, kernel, dilations))
         window = cached_window(reach, kernel, strides, dilations, ())
         _spread(widen(x), widen(w), window, y, group)
+    kept = [slice(None)] * 2 + [slice(start, end) for _, start, end in extents]
     y = y[tuple(kept)]
     return narrow(y if b is None else y + widen(b).reshape(y.shape[1:2] + (1,) * rank), x)
 

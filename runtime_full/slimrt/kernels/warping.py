@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Tensor
+from ..geometry import Ints
 from ..markers import op
 from .convolution import check_weights
 from .precision import narrow, widen
 from .resize import cubic_weights
-from .windows import Ints, cached_window
+from .windows import cached_window
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The geometry that convolutions and pools share: a window that slides over the axes after N and C."""
+"""What convolutions and pools share: a window that slides over the axes after N and C."""
 
 from __future__ import annotations
 
@@ -11,74 +11,19 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Tensor
+from ..geometry import Ints, Sliding
 
-Ints = tuple[int, ...]
 Index = tuple[Any, ...]
 
 _TILE = 1 << 18  # elements of scratch space: about what a core's cache holds
 _LEAST_PLACES = 512  # fewer columns would not repay BLAS for packing the filters again
 
 
-def per_axis(name: str, values: Ints, count: int, default: int) -> Ints:
-    """An attribute with one value for each axis. Its default is also the least that a value may be."""
-    if values and (len(values) != count or min(values) < default):
-        raise ValueError(f"{name} must be {count} numbers of at least {default}, not {list(values)}")
-    return values or (default,) * count
+class Window(Sliding):
+    """The geometry, with numpy's views of an image. `image` is where that lies within its padding."""
 
-
-def split_padding(total: int, auto_pad: str) -> tuple[int, int]:
-    """The padding before and after an axis. An odd cell goes last only under SAME_UPPER."""
-    before = (total + (auto_pad != "SAME_UPPER")) // 2
-    return before, total - before
-
-
-def pads_to_same(auto_pad: str) -> bool:
-    if auto_pad not in ("", "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"):
-        raise ValueError(f"unknown auto_pad {auto_pad!r}")
-    return auto_pad.startswith("SAME")
-
-
-class Window:
-    """Where a kernel lands on an image of `sizes`.
-
-    `counts` is the number of positions along each axis, and so the output's size. `before` and `after`
-    are the declared padding; `padded` also has room for a last window that `ceil_mode` lets overhang.
-    """
-
-    def __init__(
-        self,
-        sizes: Ints,
-        kernel: Ints,
-        strides: Ints,
-        dilations: Ints,
-        pads: Ints,
-        auto_pad: str = "NOTSET",
-        ceil_mode: int = 0,
-    ) -> None:
-        rank = len(sizes)
-        if not rank or len(kernel) != rank or min(kernel) < 1:
-            raise ValueError(f"a kernel of {list(kernel)} cannot slide over spatial sizes {list(sizes)}")
-        self.sizes, self.kernel = sizes, kernel
-        self.strides = per_axis("strides", strides, rank, 1)
-        self.dilations = per_axis("dilations", dilations, rank, 1)
-        pads = per_axis("pads", () if auto_pad == "VALID" else pads, 2 * rank, 0)
-        axes = []
-        for size, taps, stride, dilation, before, after in zip(
-            sizes, kernel, self.strides, self.dilations, pads, pads[rank:]
-        ):
-            span = (taps - 1) * dilation + 1
-            if pads_to_same(auto_pad):
-                before, after = split_padding(max(0, span - 1 - (size - 1) % stride), auto_pad)
-            slack = before + size + after - span
-            # Rounding towards zero, as onnxruntime does, allows a window too long by less than a stride.
-            count = int(slack / stride) + 1
-            # The extra window must start inside the image or its leading padding.
-            if ceil_mode and (count - 1) * stride < slack and count * stride < before + size:
-                count += 1
-            if count < 0:
-                raise ValueError(f"a kernel of {list(kernel)} is too large for spatial sizes {list(sizes)}")
-            axes.append((before, after, count, max(before + size, (count - 1) * stride + span)))
-        self.before, self.after, self.counts, self.padded = zip(*axes)
+    def __init__(self, sizes: Ints, *layout: Any) -> None:
+        super().__init__(sizes, *layout)
         self.pointwise = self.counts == self.padded == sizes and max(self.strides) == 1
         self.image: Index = (..., *(slice(start, start + size) for start, size in zip(self.before, sizes)))
 
