@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from ctypes import CDLL, c_int64, c_void_p, cast
+
+from ... import itt
+from .origin import library_path, probe_path
+from .views import Unplannable
+
+# A CPU that has one of these has all before it. On arm64 the baseline is NEON, and there is no other.
+INSTRUCTION_SETS = ("baseline", "avx2", "avx512")
 
 
 class Library:
@@ -20,21 +28,42 @@ class Library:
 
     def kernel(self, name: str) -> int:
         """The kernel's address."""
+        if itt.collector:
+            itt.see(f"c/{name}")
         if name not in self._kernels:
-            self._kernels[name] = cast(self._library[f"slimrt_{name}"], c_void_p).value or 0
+            try:
+                self._kernels[name] = cast(self._library[f"slimrt_{name}"], c_void_p).value or 0
+            except AttributeError:
+                raise Unplannable(f"this build left out c/{name}") from None
         return self._kernels[name]
+
+
+def usable_instruction_sets() -> tuple[str, ...]:
+    """Those that this CPU has, the best last, up to the one that SLIMRT_INSTRUCTION_SET names."""
+    best: int = CDLL(probe_path()).slimrt_instruction_set()
+    if (limit := os.environ.get("SLIMRT_INSTRUCTION_SET")) in INSTRUCTION_SETS:
+        best = min(best, INSTRUCTION_SETS.index(limit))
+    elif limit:
+        from warnings import warn
+
+        warn(f"SLIMRT_INSTRUCTION_SET is ignored: {limit!r} is not one of {INSTRUCTION_SETS}", stacklevel=2)
+    return INSTRUCTION_SETS[: best + 1]
+
+
+def load_library() -> Library:
+    """The best library for this machine. An OSError says why there is none."""
+    *_, best = usable_instruction_sets()
+    return Library(library_path(best))
 
 
 _loaded: list[Library | None] = []
 
 
 def default_library() -> Library | None:
-    """The best library for this machine, or None where there is none to be had."""
+    """What `load_library` gave this process, or None if it failed."""
     if not _loaded:
-        from .compiling import compiled_library
-
         try:
-            _loaded.append(Library(compiled_library()))
+            _loaded.append(load_library())
         except OSError:
             _loaded.append(None)
     return _loaded[0]
