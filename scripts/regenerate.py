@@ -13,6 +13,7 @@ from slimrt_builder.registry import full_registry, generate_registry
 from slimrt_builder.selection import select
 from slimrt_builder.source import runtime_folder
 from slimrt_builder.sources import gather_sources
+from slimrt_builder.targets import ON_NUMPY
 from slimrt_builder.tracing import trace_workloads
 
 ROOT = Path(__file__).parents[1]
@@ -21,7 +22,9 @@ EXAMPLE = ROOT / "generated" / "example"
 
 def refresh_example() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        traced, _ = trace_workloads(gather_sources([DEMO_WORKLOAD]).workloads, {}, Path(scratch))
+        traced, _ = trace_workloads(
+            gather_sources([DEMO_WORKLOAD]).workloads, {}, Path(scratch), environment=ON_NUMPY
+        )
         trace = merge_traces([traced])
     try:
         is_current = merge_traces([EXAMPLE / "trace.csv"]).components.keys() == trace.components.keys()

@@ -17,13 +17,16 @@ from .embedding import drop_optimiser, embed, model_digest, with_models
 from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
+from .machine_code import default_target, require_toolchain
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
 from .registry import generate_registry
 from .reporting.build_report import Report
+from .selection import NATIVE_PROVIDER
 from .settings import Settings
 from .sizes import Size, format_bytes, full_files, measure_levels
 from .sources import Sources, add_folder
+from .targets import ON_NUMPY
 from .verify import compare_with_onnxruntime, verify
 
 
@@ -37,17 +40,28 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
     keep = frozenset(resolve_keep(name, "--keep") for name in settings.keep)
     # Made now, so that a bad choice fails before the long steps.
     lock = Lock(frozenset(), keep=keep.union(*(it.keep for it in sources.locks.values())), **choices)
+    if "target" in choices:
+        require_toolchain(lock.target)
+    else:
+        lock = replace(lock, target=default_target())
     for_blocks = lock.granularity == "block"
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
         if command:
-            traced = traced_command(command, blocks=for_blocks, stdout_to_stderr=settings.reserve_stdout)
+            traced = traced_command(
+                command,
+                blocks=for_blocks,
+                stdout_to_stderr=settings.reserve_stdout,
+                overrides=ON_NUMPY if lock.target == "any" else None,
+            )
             add_folder(sources, stack.enter_context(traced))
         background = stack.enter_context(ThreadPoolExecutor())
         # Parsing the whole runtime takes about as long as tracing does, in its own process.
-        stripping = background.submit(full_files)
-        models = embed(sources, scratch / "models") if settings.embed else {}
-        trace, references = collect(sources, scratch, settings.shapes, for_blocks=for_blocks)
+        stripping = background.submit(full_files, lock.target)
+        models = embed(sources, scratch / "models", lock.target) if settings.embed else {}
+        trace, references = collect(
+            sources, scratch, settings.shapes, for_blocks=for_blocks, target=lock.target
+        )
         if models:
             drop_optimiser(trace)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
@@ -62,6 +76,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             lines=Lines.from_facts(trace.facts, "the merged trace"),
             models={name: model_digest(file.read_bytes()) for name, file in models.items()},
         )
+        _warn_of_another_provider(lock, sources)
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
             stripping.result()
             wheel = build_wheel(lock, package_files(lock), scratch / "slim")
@@ -112,6 +127,21 @@ def _choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
             )
         chosen[choice] = values[0]
     return chosen
+
+
+def _warn_of_another_provider(lock: Lock, sources: Sources) -> None:
+    """Models are loaded for the target, but traces and lock files come as they are."""
+    advice = "name the models too, or trace with --record"
+    was_native, is_native = NATIVE_PROVIDER in lock.needed, NATIVE_PROVIDER in lock.components
+    if not sources.workloads and was_native and lock.target == "any":
+        console.warn(
+            f"the traces came from the native provider, so numpy may lack its faster kernels; {advice}"
+        )
+    elif not was_native and lock.target != "any":
+        result = "has native code for every op that they name" if is_native else "is pure Python"
+        console.warn(f"the sources did not come from the native provider, so the wheel {result}; {advice}")
+    elif lock.target != "any" and not is_native:
+        console.note("The native provider takes none of these nodes, so the wheel is pure Python.")
 
 
 def _over_budget(wheel_bytes: int, sizes: Mapping[str, Size], budget: int) -> BuildError:

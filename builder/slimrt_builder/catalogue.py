@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from .errors import BuildError
-from .source import resolve_import, runtime_modules, runtime_version
+from .source import c_kernel_names, resolve_import, runtime_modules, runtime_version
 
 MARKERS = frozenset({"op", "variant", "rewrite", "infers", "lowers", "formula", "folds", "component"})
 # The newest opset of each domain whose meaning the kernels follow. A newer model is refused, not guessed at.
@@ -81,12 +81,22 @@ class Lowering(Component):
     kernels: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class CKernel(Component):
+    """A file of the native provider's C. It has no module or definition."""
+
+    @property
+    def name(self) -> str:
+        return self.id.partition("/")[2]
+
+
 Catalogue = Mapping[str, Component]
 
 
 @cache
 def full_catalogue() -> Catalogue:
-    return read_catalogue(runtime_modules())
+    c_kernels = {f"c/{name}": CKernel(f"c/{name}", "", "") for name in c_kernel_names()}
+    return {**read_catalogue(runtime_modules()), **c_kernels}
 
 
 def resolve_id(component: str, origin: object, advice: str = _STORED_ID_ADVICE) -> str:

@@ -11,7 +11,8 @@ from .blocks import Lines
 from .merge import merge_traces
 from .source import runtime_version
 from .sources import Sources
-from .tracing import Reference, trace_workloads
+from .targets import runtime_environment
+from .tracing import Reference, trace_fallback, trace_workloads
 
 
 def collect(
@@ -20,8 +21,9 @@ def collect(
     shapes: Mapping[str, Sequence[int]] | None = None,
     *,
     for_blocks: bool = False,
+    target: str | None = None,
 ) -> tuple[Trace, list[Reference]]:
-    """The trace, and what there is to verify a wheel against."""
+    """The trace, and what there is to verify a wheel against. Models are loaded for the `target`, if any."""
     listed = {path: (lock.needed, lock.lines) for path, lock in sources.locks.items()}
     listed |= {path: (components, Lines()) for path, components in sources.configs.items()}
     if for_blocks:
@@ -32,8 +34,14 @@ def collect(
     if sources.workloads:
         with console.step(f"Tracing {console.counted(len(sources.workloads), 'model')}"):
             # Lines are recorded at every granularity, so that the report can say what cutting would save.
-            traced, references = trace_workloads(sources.workloads, shapes or {}, scratch, blocks=True)
-        traces.append(traced)
+            environment = runtime_environment(target) if target else None
+            traced, references = trace_workloads(
+                sources.workloads, shapes or {}, scratch, blocks=True, environment=environment
+            )
+            traces.append(traced)
+            if target not in (None, "any") and references:
+                on_numpy, references = trace_fallback(references, scratch)
+                traces += on_numpy
     trace, all_lines = Trace(), [lines for _, lines in listed.values()]
     if traces:
         with console.step(f"Merging {console.counted(len(traces), 'trace')}"):

@@ -27,7 +27,10 @@ def is_converted(model: Path) -> bool:
 
 
 def convert(
-    targets: Mapping[Path, Path], level: str = "extended", providers: Sequence[ProviderChoice] = ()
+    targets: Mapping[Path, Path],
+    level: str = "extended",
+    providers: Sequence[ProviderChoice] = (),
+    environment: Mapping[str, str] | None = None,
 ) -> None:
     """Write each model to its target."""
     if not targets:
@@ -40,4 +43,4 @@ def convert(
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         job_file = Path(scratch, "job.json")
         job_file.write_text(json.dumps(job))
-        run_python("convert", ["-P", _CONVERTER, job_file], Path.cwd(), ONE_THREAD)
+        run_python("convert", ["-P", _CONVERTER, job_file], Path.cwd(), {**ONE_THREAD, **(environment or {})})

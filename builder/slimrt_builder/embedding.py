@@ -1,6 +1,5 @@
 """`--embed`: converted models inside the wheel, which then needs no ONNX reader and no passes."""
 
-import base64
 import hashlib
 import re
 import shutil
@@ -16,13 +15,14 @@ from . import console
 from .converting import convert, is_converted
 from .errors import BuildError
 from .lock import Lock
-from .package import pack, unpack
+from .package import pack, unpack, with_members
 from .sources import Sources
+from .targets import runtime_environment
 from .wheels import slim_wheels
 from .workloads import Workload
 
 
-def embed(sources: Sources, folder: Path) -> dict[str, Path]:
+def embed(sources: Sources, folder: Path, target: str) -> dict[str, Path]:
     """Convert every model into `folder`, point the workloads at the results, and return those by name."""
     locked = {name: path for path, lock in sources.locks.items() for name in lock.models}
     known_as = {it.model.resolve(): Path(it.recorded_as or it.model.absolute()) for it in sources.workloads}
@@ -36,7 +36,7 @@ def embed(sources: Sources, folder: Path) -> dict[str, Path]:
         # One that is converted already may have been so for a provider.
         for model in [*filter(is_converted, targets)]:
             shutil.copyfile(model, targets.pop(model))
-        convert(targets)
+        convert(targets, environment=runtime_environment(target))
     sources.workloads = [replace(it, converted=files[names[it.model.resolve()]]) for it in sources.workloads]
     for name, lock_file in locked.items():
         digest = sources.locks[lock_file].models[name]
@@ -102,12 +102,6 @@ def drop_optimiser(trace: Trace) -> None:
 
 def with_models(wheel: Path, lock: Lock, files: Mapping[str, Path], folder: Path) -> Path:
     """A copy of the wheel, in `folder`, that holds the models too."""
-    members = unpack(wheel)
-    (record,) = (name for name in members if name.endswith(".dist-info/RECORD"))
-    for name, file in files.items():
-        member, content = f"{lock.package}/models/{name}.slim", file.read_bytes()
-        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
-        members[member] = content
-        members[record] += f"{member},sha256={digest},{len(content)}\n".encode()
-    (folder / wheel.name).write_bytes(pack(members))
+    models = {f"{lock.package}/models/{name}.slim": file.read_bytes() for name, file in files.items()}
+    (folder / wheel.name).write_bytes(pack(with_members(unpack(wheel), models)))
     return folder / wheel.name

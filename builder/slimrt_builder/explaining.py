@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .catalogue import Component, Kernel, Pass, Variant, full_catalogue, resolve_id
+from .catalogue import Component, Kernel, Lowering, Pass, Variant, full_catalogue, resolve_id
 from .package import replaced_modules
 from .records import Record
 from .registry import generate_registry
@@ -46,7 +46,7 @@ def explain(record: Record, ids: list[str]) -> list[Explanation]:
     kept = [catalogue[name] for name in sorted(record.components) if name in catalogue]
     # With an empty registry, nothing is reached merely because it can be looked up.
     linker = Linker(replaced_modules(record.lock) | {"registry": generate_registry(catalogue, ())})
-    reached = {it.id: linker.reached([_symbol(it)]) for it in kept}
+    reached = {it.id: linker.reached([_symbol(it)]) for it in kept if it.module}
     reached[CORE] = linker.reached(it for names in linker.exports().values() for it in names.values())
     explanations = []
     for component in (catalogue[name] for name in ids):
@@ -77,6 +77,8 @@ def _reasons(component: Component, record: Record, kept: list[Component]) -> Ite
     if component.id in lock.needed and not record.models(component.id):
         yield "the sources list it, without saying which model needs it"
     for other in kept:
+        if isinstance(other, Lowering) and component.id in (f"c/{name}" for name in other.kernels):
+            yield f"{other.id} can call it"
         if isinstance(other, Variant) and other.general == component.id:
             yield f"it is the general kernel behind {other.id}"
         if (
@@ -85,6 +87,10 @@ def _reasons(component: Component, record: Record, kept: list[Component]) -> Ite
             and component.qualified_op in other.creates
         ):
             yield f"{other.id} can create it"
+    if component.id == "c/copy":
+        yield "every native group may have to copy its outputs"
+    if component.id in lock.components - select(lock.needed | lock.keep, lock.granularity):
+        yield f"it serves the native provider, for --target {lock.target}"
     if component.id == "optimiser/graph":
         yield "every ONNX model goes through it"
     if component.kind == "api" and lock.granularity != "block" and not lock.models:

@@ -5,7 +5,7 @@ import os
 import shlex
 import signal
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,10 +29,11 @@ def launch(
     record_limit: int | None = None,
     blocks: bool = False,
     stdout_to_stderr: bool = False,
+    overrides: Mapping[str, str] | None = None,
 ) -> tuple[int, list[Path]]:
     """The command's status, negative for a signal, and the traces of models that it added to `folder`."""
     variables = environment.lending(
-        environment.untraced(os.environ),
+        environment.untraced(os.environ) | dict(overrides or {}),
         str(runtime_folder()),
         ONNXRUNTIME_VERSION,
         if_absent=[_package_folder("coverage")] if blocks else [],
@@ -56,14 +57,23 @@ def launch(
 
 @contextmanager
 def traced_command(
-    command: Sequence[str], *, blocks: bool = False, stdout_to_stderr: bool = False
+    command: Sequence[str],
+    *,
+    blocks: bool = False,
+    stdout_to_stderr: bool = False,
+    overrides: Mapping[str, str] | None = None,
 ) -> Iterator[Path]:
     """A temporary folder with the traces and recordings of a command that succeeded."""
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         folder = Path(scratch)
         console.note(f"Tracing {shlex.join(command)}")
         status, traces = launch(
-            command, folder, record_limit=RECORD_LIMIT, blocks=blocks, stdout_to_stderr=stdout_to_stderr
+            command,
+            folder,
+            record_limit=RECORD_LIMIT,
+            blocks=blocks,
+            stdout_to_stderr=stdout_to_stderr,
+            overrides=overrides,
         )
         if status:
             ending = f"was killed ({signal.strsignal(-status)})" if status < 0 else f"exited with {status}"

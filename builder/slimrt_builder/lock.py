@@ -14,12 +14,12 @@ from typing import Any
 from .blocks import Lines, is_block_id
 from .catalogue import resolve_id
 from .errors import BuildError
-from .selection import select
+from .selection import select, with_native, without_native
 from .source import runtime_version
+from .targets import TARGETS
 from .trace_reader import read_text
 
 FORMAT_VERSION = 1
-TARGETS = ("any",)
 GRANULARITIES = ("op", "kernel", "block")
 # The fields of a lock that flags and pyproject.toml can set too.
 CHOICES = ("name", "target", "granularity")
@@ -61,8 +61,10 @@ class Lock:
     @cached_property
     def components(self) -> frozenset[str]:
         """All that the wheel holds."""
-        wanted = self.needed | {it for it in self.keep if not is_block_id(it)}
-        return select(wanted, self.granularity, embedded=bool(self.models))
+        needed = without_native(self.needed) if self.target == "any" else self.needed
+        wanted = needed | {it for it in self.keep if not is_block_id(it)}
+        selected = select(wanted, self.granularity, embedded=bool(self.models))
+        return without_native(selected) if self.target == "any" else with_native(selected, self.granularity)
 
     def to_toml(self) -> str:
         settings = {"format": FORMAT_VERSION, "slimrt": runtime_version()}

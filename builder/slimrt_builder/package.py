@@ -1,5 +1,6 @@
 """Turns a lock into a wheel that is the same, byte for byte, every time."""
 
+import base64
 import hashlib
 import io
 import json
@@ -9,13 +10,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from .blocks import block_id
-from .catalogue import Variant, full_catalogue
+from .catalogue import Kernel, Variant, full_catalogue
 from .lock import Lock
+from .machine_code import libraries
 from .processes import run_python
 from .registry import generate_registry
-from .selection import requirements
+from .selection import NATIVE_PROVIDER, requirements
 from .source import runtime_version
 from .stripping import cut_modules, strip
+from .targets import platform_of
 
 # Under that name, applications and installers expect the version whose API this is.
 ONNXRUNTIME_VERSION = "1.32.0"
@@ -50,6 +53,7 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
     """The modules whose source in this build is not that of the full runtime."""
     registry = generate_registry(full_catalogue(), lock.components)
     replaced = {"registry": registry, "version": f"VERSION = {public_version(lock)!r}"}
+    replaced["providers.native.origin"] = "from .bundled import library_path, probe_path"
     if lock.models:
         replaced["embedded_names"] = f"EMBEDDED = {tuple(sorted(lock.models))!r}"
     if lock.granularity == "block":
@@ -61,6 +65,10 @@ def _kept_whole(lock: Lock) -> set[str]:
     """No trace says which branches of a component that was added by hand are wanted, so all are."""
     components = [full_catalogue()[name] for name in lock.keep if name in full_catalogue()]
     components += [full_catalogue()[it.general] for it in components if isinstance(it, Variant)]
+    if NATIVE_PROVIDER in lock.needed:  # nor which branches numpy takes on nodes that ran natively
+        components += [
+            it for it in map(full_catalogue().get, lock.components) if isinstance(it, Kernel | Variant)
+        ]
     blocks = {block_id(it.module, it.definition) for it in components}
     guards = {block_id(it.module, it.guard) for it in components if isinstance(it, Variant)}
     if lock.models:  # traced from their files, but loaded by their names
@@ -71,7 +79,9 @@ def _kept_whole(lock: Lock) -> set[str]:
 def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
     """Build from the lock's `package_files` in `scratch`, which must not exist yet."""
     # pip reinstalls a rebuilt wheel only if its version differs.
-    digest = hashlib.sha256(json.dumps(sources | dict(sorted(lock.models.items()))).encode()).hexdigest()
+    machine_code = libraries(lock.components, lock.target)
+    binaries = {**lock.models, **{path: _record_digest(it) for path, it in machine_code.items()}}
+    digest = hashlib.sha256(json.dumps(sources | dict(sorted(binaries.items()))).encode()).hexdigest()
     settings = {
         "name": lock.name,
         "version": f"{public_version(lock)}{LOCAL_VERSION_PREFIX}h{digest[:8]}",
@@ -86,8 +96,28 @@ def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
         (scratch / path).write_bytes(text.encode())
     run_python("package the wheel", ["-c", _BUILD_WHEEL], scratch, {})
     (built,) = (scratch / "dist").glob("*.whl")
-    (scratch / built.name).write_bytes(pack(unpack(built)))
-    return scratch / built.name
+    name, members = built.name, unpack(built)
+    if machine_code:
+        tag = platform_of(lock.target).tag
+        name = name.replace("-any.whl", f"-{tag}.whl")
+        (description,) = (path for path in members if path.endswith(".dist-info/WHEEL"))
+        text = members[description].replace(b"Purelib: true", b"Purelib: false")
+        added = {f"{lock.package}/{path}": content for path, content in machine_code.items()}
+        members = with_members(members, added | {description: text.replace(b"-any", f"-{tag}".encode())})
+    (scratch / name).write_bytes(pack(members))
+    return scratch / name
+
+
+def with_members(members: Mapping[str, bytes], added: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A wheel's members with some added or replaced, and its RECORD to match."""
+    (record,) = (name for name in members if name.endswith(".dist-info/RECORD"))
+    rows = [row for row in members[record].decode().splitlines() if row.partition(",")[0] not in added]
+    rows += [f"{name},sha256={_record_digest(content)},{len(content)}" for name, content in added.items()]
+    return {**members, **added, record: "".join(f"{row}\n" for row in rows).encode()}
+
+
+def _record_digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
 
 
 def unpack(wheel: Path) -> dict[str, bytes]:

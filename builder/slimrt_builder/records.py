@@ -9,6 +9,7 @@ from slimrt_tracer.trace_file import Trace
 from .collecting import collect
 from .lock import Lock, read_lock
 from .merge import merge_traces
+from .selection import NATIVE_PROVIDER
 from .sources import gather_sources
 from .wheels import Wheel, read_wheel, slim_wheels
 
@@ -34,7 +35,7 @@ class Record:
 def read_record(path: Path) -> Record:
     if path.suffix.lower() == ".whl":
         wheel = read_wheel(path)
-        return Record(Lock(wheel.components), Trace(), wheel=wheel)
+        return Record(_holding(wheel.components), Trace(), wheel=wheel)
     if (path / "slimrt.lock").is_file():
         record, wheels = _locked(path / "slimrt.lock"), slim_wheels(path)
         return replace(record, wheel=read_wheel(wheels[0])) if len(wheels) == 1 else record
@@ -43,7 +44,11 @@ def read_record(path: Path) -> Record:
         return _locked(path)
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         trace, _ = collect(sources, Path(scratch))
-    return Record(Lock(frozenset(trace.components)), trace)
+    return Record(_holding(frozenset(trace.components)), trace)
+
+
+def _holding(components: frozenset[str]) -> Lock:
+    return Lock(components, target="host" if NATIVE_PROVIDER in components else "any")
 
 
 def _locked(path: Path) -> Record:

@@ -80,11 +80,10 @@ def _loader(kept: list[Component]) -> str:
     for module, definitions in by_module.items():
         for name, definition in definitions.items():
             alias = f"{module.replace('.', '_')}_{definition}"
-            lines += [
-                f"    if component == {name!r}:",
-                f"        from .{module} import {definition} as {alias}",
-                f"        return {alias}",
-            ]
+            found = [f"from .{module} import {definition} as {alias}", f"return {alias}"]
+            # A C kernel has no Python, and is listed so that a wheel can tell what it holds.
+            body = found if module else ["return True"]
+            lines += [f"    if component == {name!r}:", *(f"        {line}" for line in body)]
     return "\n".join([*lines, "    return None\n"])
 
 

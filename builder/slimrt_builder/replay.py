@@ -56,6 +56,7 @@ def replay(
     components: Collection[str] = (),
     launcher: Sequence[str | Path] = (),
     blocks: bool = False,
+    environment: Mapping[str, str] | None = None,
 ) -> list[Outcome]:
     """Run each task on the runtime called `package`.
 
@@ -80,7 +81,8 @@ def replay(
     }
     (folder / "job").write_bytes(pickle.dumps(job))
     flags = ["-I", "-S", "-B"] if only_path else ["-P"]
-    environment = ONE_THREAD | ({TRACE_INTO: str(trace_into)} if trace_into else {})
+    environment = ONE_THREAD | dict(environment or {})
+    environment |= {TRACE_INTO: str(trace_into)} if trace_into else {}
     environment |= {TRACE_BLOCKS: "1"} if blocks else {}
     purpose = "load the wheel" if only_path else f"run the models on {package}"
     run_python(purpose, [*flags, *launcher, _WORKER, "job", "result"], folder, environment)

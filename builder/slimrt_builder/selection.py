@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from .catalogue import Kernel, Pass, ShapeRule, Variant, full_catalogue
+from .catalogue import Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
+
+NATIVE_PROVIDER = "provider/native"
+_PARTITIONER = frozenset({"provider/partition", "kernel/slimrt/Group/1"})
 
 
 def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool = False) -> frozenset[str]:
@@ -22,6 +25,29 @@ def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool
         selected |= {it.id for it in catalogue.values() if isinstance(it, Kernel) and it.qualified_op in ops}
         selected |= {it for it in companions(selected) if not embedded or isinstance(catalogue[it], Variant)}
     return frozenset(selected)
+
+
+def without_native(selected: frozenset[str]) -> frozenset[str]:
+    """For a pure wheel. The partitioner goes too, unless something else needs it."""
+    pure = frozenset(it for it in selected if not it.startswith(("native/", "c/", NATIVE_PROVIDER)))
+    is_shared = NATIVE_PROVIDER not in selected or selected & {"provider/custom", "provider/report"}
+    return pure if is_shared else pure - _PARTITIONER
+
+
+def with_native(selected: frozenset[str], granularity: str) -> frozenset[str]:
+    """For a native wheel: every C kernel that the lowerings can call, since shapes decide which they do.
+
+    Where no trace says which lowerings are used, all those of the selected ops are.
+    """
+    catalogue, ops = full_catalogue(), ops_of(selected)
+    if granularity == "op" or (granularity == "kernel" and NATIVE_PROVIDER not in selected):
+        serving = (it for it in catalogue.values() if isinstance(it, Lowering | ShapeRule))
+        selected |= {it.id for it in serving if ops.intersection(it.ops)}
+    lowerings = [it for it in map(catalogue.get, selected) if isinstance(it, Lowering)]
+    if not lowerings:
+        return without_native(selected)
+    kernels = {f"c/{name}" for lowering in lowerings for name in lowering.kernels}
+    return selected | kernels | _PARTITIONER | {NATIVE_PROVIDER, "c/copy"}
 
 
 def companions(kernels: Collection[str]) -> set[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from .catalogue import full_catalogue
 from .distributions import installed_bytes
 from .lock import GRANULARITIES, Lock
+from .machine_code import libraries
 from .package import pack, package_files, unpack
 from .selection import ops_of, requirements
 
@@ -20,6 +21,8 @@ class Size:
     wheel_bytes: int
     installed_bytes: int
     dependency_bytes: int
+    # The libraries for all instruction sets together. They are part of `installed_bytes`.
+    machine_code_bytes: int = 0
 
     @property
     def closure_bytes(self) -> int:
@@ -32,16 +35,25 @@ def measure_levels(wheel: Path, lock: Lock) -> dict[str, Size]:
     The others are this wheel with their code in place of its own, which is right to a few bytes
     of metadata and spares a run of setuptools for each.
     """
-    members = unpack(wheel)
+    members = {name: it for name, it in unpack(wheel).items() if not name.startswith(f"{lock.package}/lib/")}
 
     def measure(build: str, components: Collection[str], files: Mapping[str, str]) -> Size:
         swapped = members | {f"{lock.package}/{path}": text.encode() for path, text in files.items()}
+        machine_code = libraries(components, lock.target)
+        swapped |= {f"{lock.package}/{path}": content for path, content in machine_code.items()}
         own = len(pack(swapped)), sum(map(len, swapped.values()))
         dependencies = _dependency_bytes(*requirements(components))
-        return Size(build, len(ops_of(components)), len(components), *own, dependencies)
+        return Size(
+            build,
+            len(ops_of(components)),
+            len(components),
+            *own,
+            dependencies,
+            sum(map(len, machine_code.values())),
+        )
 
     sizes = {
-        "full": measure("full", full_catalogue(), full_files()),
+        "full": measure("full", full_lock(lock.target).components, full_files(lock.target)),
         "slim": measure("slim", lock.components, {}),
     }
     for level in GRANULARITIES:
@@ -53,10 +65,14 @@ def measure_levels(wheel: Path, lock: Lock) -> dict[str, Size]:
     return sizes
 
 
+def full_lock(target: str) -> Lock:
+    return Lock(frozenset(full_catalogue()), target=target)
+
+
 @cache
-def full_files() -> Mapping[str, str]:
+def full_files(target: str = "any") -> Mapping[str, str]:
     """For comparison, the full runtime is stripped in just the same way as a slim one."""
-    return package_files(Lock(frozenset(full_catalogue())))
+    return package_files(full_lock(target))
 
 
 def format_bytes(count: int) -> str:

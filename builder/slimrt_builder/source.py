@@ -21,6 +21,13 @@ def runtime_modules() -> dict[str, str]:
     return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
 
 
+@cache
+def c_kernel_names() -> list[str]:
+    """Each kernel is one file. The other C files are in every library."""
+    files = sorted(runtime_folder().glob("providers/native/c/*.c"))
+    return [path.stem for path in files if b"\nKERNEL(" in path.read_bytes()]
+
+
 def runtime_version() -> str:
     return runtime_modules()["version"].partition('VERSION = "')[2].partition('"')[0]
 

@@ -10,6 +10,7 @@ from . import console
 from .errors import BuildError
 from .feeds import read_feed
 from .replay import Outcome, Task, replay
+from .targets import ON_NUMPY
 from .workloads import Workload
 
 
@@ -21,14 +22,29 @@ class Reference:
     task: Task
     labels: tuple[str, ...]
     outputs: tuple[Sequence[Any], ...]
+    # For a native wheel, what the same feeds give with the numpy provider.
+    fallback: Outcome | None = None
 
 
 def trace_workloads(
-    workloads: Sequence[Workload], shapes: Mapping[str, Sequence[int]], scratch: Path, *, blocks: bool = False
+    workloads: Sequence[Workload],
+    shapes: Mapping[str, Sequence[int]],
+    scratch: Path,
+    *,
+    blocks: bool = False,
+    environment: Mapping[str, str] | None = None,
 ) -> tuple[Path, list[Reference]]:
     """The trace, written in `scratch`, and a reference for each workload that loads."""
     tasks = [stage(workload, scratch / f"feeds-{index}") for index, workload in enumerate(workloads)]
-    outcomes = replay("slimrt", tasks, scratch, shapes=shapes, trace_into=scratch / "traces", blocks=blocks)
+    outcomes = replay(
+        "slimrt",
+        tasks,
+        scratch,
+        shapes=shapes,
+        trace_into=scratch / "traces",
+        blocks=blocks,
+        environment=environment,
+    )
     _refuse_what_does_not_fit(workloads, outcomes, shapes)
     references = []
     for workload, task, outcome in zip(workloads, tasks, outcomes):
@@ -38,6 +54,15 @@ def trace_workloads(
             references.append(_reference(workload, task, outcome))
     (trace,) = (scratch / "traces").glob("*.csv")
     return trace, references
+
+
+def trace_fallback(references: Sequence[Reference], scratch: Path) -> tuple[list[Path], list[Reference]]:
+    """Run again on numpy, as a native wheel does wherever its library cannot be loaded."""
+    folder, tasks = scratch / "fallback-traces", [reference.task for reference in references]
+    outcomes = replay("slimrt", tasks, scratch, trace_into=folder, blocks=True, environment=ON_NUMPY)
+    return [*folder.glob("*.csv")], [
+        replace(it, fallback=outcome) for it, outcome in zip(references, outcomes)
+    ]
 
 
 def stage(workload: Workload, folder: Path) -> Task:

@@ -5,7 +5,8 @@ import json
 import shutil
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from .console import counted
 from .distributions import has_real_onnxruntime, installed_files, with_dependencies
 from .errors import BuildError
 from .lock import Lock
-from .replay import replay
-from .selection import requirements
+from .machine_code import libraries
+from .replay import Outcome, replay
+from .selection import NATIVE_PROVIDER, requirements
 from .stripping import LINKED_MODULE
+from .targets import PROVIDERS_VARIABLE, local_stand_in
 from .tracing import Reference
 
 _COVERING = Path(__file__).with_name("covering.py")
@@ -28,6 +31,8 @@ class Verification:
     feeds: int
     shipped_lines: int
     lines_run: int
+    # The target, if this machine cannot run its libraries.
+    not_run: str = ""
 
     @property
     def coverage(self) -> str:
@@ -36,6 +41,15 @@ class Verification:
 
     @property
     def summary(self) -> str:
+        if not self.not_run:
+            return self._result
+        return (
+            f"{self._result} That was with its C kernels compiled for this machine: "
+            f"the libraries for {self.not_run} were built but not run."
+        )
+
+    @property
+    def _result(self) -> str:
         if self.feeds:
             return f"Verified: the wheel gives the full runtime's bits on {counted(self.feeds, 'feed')}."
         checked = "loads the models" if self.models else "holds every component"
@@ -44,33 +58,52 @@ class Verification:
 
 def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Path) -> Verification:
     site = isolated_site(wheel, requirements(lock.components), scratch / "site")
-    tasks = [reference.task for reference in references]
-    code, lines_file = (site / lock.package / f"{LINKED_MODULE}.py").resolve(), scratch / "lines.json"
-    launcher: list[str | Path] = [
-        _COVERING,
-        str(metadata.distribution("coverage").locate_file("")),
-        code,
-        lines_file,
-    ]
-    outcomes = replay(
-        lock.package, tasks, scratch, only_path=[site], components=lock.components, launcher=launcher
-    )
-    for reference, outcome in zip(references, outcomes):
-        failure = f"the wheel failed verification on {reference.name}"
-        if outcome.error is not None:
-            raise BuildError(f"{failure}: {outcome.error}")
-        for label, expected, run in zip(reference.labels, reference.outputs, outcome.runs):
-            if run.error is not None:
-                raise BuildError(f"{failure} with {label}: {run.error}")
-            if not same_bits(run.outputs, expected):
-                gap = largest_difference(run.outputs, expected)
-                raise BuildError(
-                    f"{failure} with {label}: its outputs are up to {gap:.3g} from the full runtime's"
-                )
+    code = (site / lock.package / f"{LINKED_MODULE}.py").resolve()
+    is_native, local = NATIVE_PROVIDER in lock.components, local_stand_in(lock.target)
+    if local != lock.target:  # its Python can still be proved, with the same C compiled for this machine
+        for path, content in libraries(lock.components, local).items():
+            (site / lock.package / path).write_bytes(content)
+
+    def replay_on(provider: str) -> list[int]:
+        """The lines that ran."""
+        lines_file = scratch / f"lines-{provider}.json"
+        coverage = str(metadata.distribution("coverage").locate_file(""))
+        outcomes = replay(
+            lock.package,
+            [reference.task for reference in references],
+            scratch,
+            only_path=[site],
+            components=lock.components,
+            launcher=[_COVERING, coverage, code, lines_file],
+            environment={PROVIDERS_VARIABLE: provider},
+        )
+        for reference, outcome in zip(references, outcomes):
+            if provider == "numpy" and reference.fallback:
+                expected = tuple(run.outputs for run in reference.fallback.runs)
+                reference = replace(reference, name=f"{reference.name}, on numpy,", outputs=expected)
+            _require_same(reference, outcome)
+        return list(json.loads(lines_file.read_bytes()))
+
+    with ThreadPoolExecutor() as pool:
+        ran = list(pool.map(replay_on, ["native", "numpy"] if is_native else ["numpy"]))
     statements = {it.lineno for it in ast.walk(ast.parse(code.read_bytes())) if isinstance(it, ast.stmt)}
-    lines_run = statements.intersection(json.loads(lines_file.read_bytes()))
     feeds = sum(len(reference.outputs) for reference in references)
-    return Verification(len(references), feeds, len(statements), len(lines_run))
+    not_run = lock.target if is_native and local != lock.target else ""
+    return Verification(len(references), feeds, len(statements), len(statements & set().union(*ran)), not_run)
+
+
+def _require_same(reference: Reference, outcome: Outcome) -> None:
+    failure = f"the wheel failed verification on {reference.name}"
+    if outcome.error is not None:
+        raise BuildError(f"{failure}: {outcome.error}")
+    for label, expected, run in zip(reference.labels, reference.outputs, outcome.runs):
+        if run.error is not None:
+            raise BuildError(f"{failure} with {label}: {run.error}")
+        if not same_bits(run.outputs, expected):
+            gap = largest_difference(run.outputs, expected)
+            raise BuildError(
+                f"{failure} with {label}: its outputs are up to {gap:.3g} from the full runtime's"
+            )
 
 
 def isolated_site(wheel: Path, dependencies: Iterable[str], site: Path) -> Path:

@@ -5,6 +5,7 @@ interpreter that sees nothing else, so it imports only the standard library and 
 """
 
 import importlib
+import os
 import pickle
 import pkgutil
 import sys
@@ -19,6 +20,13 @@ def check_wheel(package: Any, components: list[str]) -> None:
     for component in components:
         if package._runtime.load(component) is None:
             raise LookupError(f"{component} is missing from the wheel")
+    if "provider/native" in components and os.environ.get("SLIMRT_PROVIDERS") == "native":
+        provider = package._runtime.load("provider/native")
+        if not provider.is_available():
+            raise OSError("the wheel's library does not load")
+        for component in components:
+            if component.startswith("c/"):
+                provider().library.kernel(component.removeprefix("c/"))
 
 
 def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] | None) -> dict[str, Any]:

@@ -642,6 +642,26 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
+    if component == 'c/copy':
+        return True
+    if component == 'c/depthwise':
+        return True
+    if component == 'c/formula':
+        return True
+    if component == 'c/gather':
+        return True
+    if component == 'c/gemm':
+        return True
+    if component == 'c/normalize':
+        return True
+    if component == 'c/pack':
+        return True
+    if component == 'c/pool':
+        return True
+    if component == 'c/reduce':
+        return True
+    if component == 'c/softmax':
+        return True
     if component == 'api/run_async':
         from .api.background import run_in_background as api_background_run_in_background
         return api_background_run_in_background
@@ -1746,6 +1766,9 @@ def load(component: str) -> object:
     if component == 'optimiser/graph':
         from .pipeline import transform as pipeline_transform
         return pipeline_transform
+    if component == 'provider/custom':
+        from .providers.choosing import custom_provider as providers_choosing_custom_provider
+        return providers_choosing_custom_provider
     if component == 'kernel/slimrt/Group/1':
         from .providers.groups import run_group as providers_groups_run_group
         return providers_groups_run_group

@@ -7,8 +7,9 @@ from typing import Any
 
 from .. import console
 from ..errors import BuildError
-from ..lock import CHOICES, TARGETS, Lock
+from ..lock import CHOICES, Lock
 from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
+from ..targets import TARGETS
 from .arguments import add_granularity, add_inputs, add_json, add_output
 
 
@@ -29,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--name", help="the name to install and import (default: the one that was imported, or slimrt)"
     )
-    parser.add_argument("--target", choices=TARGETS, help="any: pure Python, py3-none-any (default)")
+    parser.add_argument(
+        "--target",
+        choices=TARGETS,
+        metavar="TARGET",
+        help="any: pure Python; host: with C kernels for this platform (default, if there is a compiler); "
+        f"or, with the ziglang package, {', '.join(TARGETS[2:])}",
+    )
     add_granularity(parser)
     parser.add_argument(
         "--keep", action="append", metavar="ID", help="add a component that no source needs; can be repeated"

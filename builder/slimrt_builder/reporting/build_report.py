@@ -68,9 +68,11 @@ class Report:
             ("components", self.full.components, self.slim.components),
             *((f"  {kind}", count, slim[kind]) for kind, count in full.most_common()),
         ]
+        machine_code = self.full.machine_code_bytes, self.slim.machine_code_bytes
         sizes = [
             ("wheel", self.full.wheel_bytes, self.slim.wheel_bytes),
             ("installed", self.full.installed_bytes, self.slim.installed_bytes),
+            *[("  machine code", *machine_code)] * any(machine_code),
             ("closure", self.full.closure_bytes, self.slim.closure_bytes),
         ]
         return [

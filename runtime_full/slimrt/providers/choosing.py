@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from .. import components
+import os
+
+from .. import components, itt
+from ..markers import component
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ def get_available_providers() -> list[str]:
 
 
 def _has_native() -> bool:
-    provider = components.find("provider/native")
+    provider = os.environ.get("SLIMRT_PROVIDERS") != "numpy" and components.find("provider/native")
     return bool(provider and provider.is_available())
 
 
@@ -88,10 +91,22 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
         if name == NUMPY:
             break
         if "provider" in options:
-            found.append((options["provider"], options))
-        elif name == NATIVE:
+            found.append((custom_provider(options), options))
+        elif name == NATIVE or (name == CPU and NATIVE not in chosen and _prefers_native()):
             found.append((components.need("provider/native")(), options))
     return found
+
+
+def _prefers_native() -> bool:
+    return os.environ.get("SLIMRT_PROVIDERS") == "native" and _has_native()
+
+
+@component("provider/custom")
+def custom_provider(options: dict[str, Any]) -> Provider:
+    """In a trace, this tells the builder that the partitioner serves more than the native provider."""
+    itt.see("provider/custom")
+    provider: Provider = options["provider"]
+    return provider
 
 
 def _warn(message: str) -> None:

@@ -32,7 +32,8 @@ _LINKING = {
     "darwin": ("kernels.dylib", "-Wl,-S,-x"),
     "linux": ("kernels.so", "-s", "-nostdlib"),
 }
-_MACHINE_FLAGS = {"x86_64": ("-march=x86-64",), "aarch64": ("-mno-outline-atomics",)}
+# A system's compiler may assume as much as that system does, which is too much for a wheel.
+_PORTABLE = {"x86_64": ["-march=x86-64"], "aarch64": ["-mno-outline-atomics"]}
 
 
 def library_path(instruction_set: str) -> str:
@@ -62,7 +63,10 @@ def host_compiler() -> Compiler:
         commands = [["cc"], ["gcc"], ["clang"]]
     for program, *arguments in commands:
         if path := _find_program(program):
-            return Compiler([path, *arguments], sys.platform, os.uname().machine if os.name == "posix" else "")
+            if sys.platform != "win32" and "-target" not in arguments:
+                arguments += _PORTABLE.get(os.uname().machine, [])
+                arguments += ["-mmacosx-version-min=11.0"] * (sys.platform == "darwin")
+            return Compiler([path, *arguments], sys.platform)
     raise FileNotFoundError(f"no C compiler was found ({', '.join(it[0] for it in commands)})")
 
 
@@ -79,11 +83,11 @@ def configuration_header(kernels: Collection[str]) -> str:
 
 
 class Compiler:
-    """A compiler that takes GCC's flags, and the `sys.platform` and machine that it compiles for."""
+    """A compiler that takes GCC's flags, and the `sys.platform` that it compiles for."""
 
-    def __init__(self, command: Sequence[str], system: str, machine: str) -> None:
+    def __init__(self, command: Sequence[str], system: str) -> None:
         self._command = tuple(command)
-        self._flags = (*_FLAGS, *_MACHINE_FLAGS.get(machine, ()), *["-fPIC"] * (system != "win32"))
+        self._flags = (*_FLAGS, *["-fPIC"] * (system != "win32"))
         self._library, *self._link_flags = _LINKING.get(system, _LINKING["linux"])
         self._texts = {name: read(os.path.join(_SOURCES, name)) for name in sorted(os.listdir(_SOURCES))}
         self._headers = b"".join(text for name, text in self._texts.items() if name.endswith(".h"))

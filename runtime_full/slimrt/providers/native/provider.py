@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 
+from ... import itt
 from ...errors import MALFORMED
 from ...markers import component
 from .library import default_library
@@ -80,6 +81,9 @@ class NativeProvider:
 
     def supports(self, node: Node) -> bool | str:
         computed, folded, reason = matches(node)
+        if itt.collector:  # even if a pass then fuses the node away: a wheel must form the same groups
+            for match in filter(None, (computed, folded)):
+                itt.see(match.component)
         return bool(computed or (folded and is_surely_small(node, folded.reads))) or reason
 
     def prepare(self, group: Graph) -> Pipeline | str:
