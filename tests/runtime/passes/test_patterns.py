@@ -10,7 +10,7 @@ from slimrt.loading import load_model
 from slimrt.pipeline import transform
 from slimrt_builder.catalogue import full_catalogue
 from tests.support.graphs import ops_left
-from tests.support.oracle import assert_same, run_onnxruntime, run_slimrt
+from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.patterns import PATTERNS, model_of, near_misses, normal, random_model, spellings
 
 FEED = {"x": normal(2, 4, 4, 4) * 2}
@@ -19,6 +19,11 @@ CASES = [
     for name, cases in PATTERNS.items()
     for index, (pattern, expected) in enumerate(cases)
 ]
+
+
+def run_on_numpy(model, feed, level=99):
+    """Another provider would take the nodes, and leave the fused kernels untested."""
+    return session(model, level, providers=["NumpyExecutionProvider"]).run(None, feed)
 
 
 def short_ops(model):
@@ -43,7 +48,7 @@ def test_every_spelling_is_rewritten_and_keeps_its_answer(name, pattern, expecte
     for body in spellings(pattern):
         model = model_of(body)
         assert short_ops(model) == expected, body
-        assert_same(run_slimrt(model, FEED), run_onnxruntime(model, FEED))
+        assert_same(run_on_numpy(model, FEED), run_onnxruntime(model, FEED))
 
 
 @pytest.mark.parametrize(("name", "pattern", "expected"), [it for it in CASES if "|" in it.values[1]])
@@ -51,13 +56,13 @@ def test_near_misses_are_left_and_keep_their_answers(name, pattern, expected):
     for body in near_misses(pattern):
         model = model_of(body)
         assert short_ops(model) != expected, body
-        assert_same(run_slimrt(model, FEED), run_onnxruntime(model, FEED))
+        assert_same(run_on_numpy(model, FEED), run_onnxruntime(model, FEED))
 
 
 @pytest.mark.parametrize(("name", "pattern", "expected"), CASES)
 def test_an_empty_batch_gives_what_it_gives_without_passes(name, pattern, expected):
     model, feed = model_of(spellings(pattern)[0]), {"x": FEED["x"][:0]}
-    assert_same(run_slimrt(model, feed), run_slimrt(model, feed, level=0))
+    assert_same(run_on_numpy(model, feed), run_on_numpy(model, feed, level=0))
 
 
 @pytest.mark.parametrize("name", PATTERNS)
@@ -88,8 +93,9 @@ def test_random_graphs_keep_their_answers_at_every_level_and_in_saved_files(seed
     expected = run_onnxruntime(model, FEED)
     # Chains of products can grow large, and then cancel.
     tolerance = {"rtol": 1e-3, "atol": 1e-4 * max(np.nan_to_num(abs(it), posinf=0).max() for it in expected)}
+    assert_same(session(model).run(None, FEED), expected, **tolerance)
     for level in 1, 2, 99:
-        assert_same(run_slimrt(model, FEED, level), expected, **tolerance)
+        assert_same(run_on_numpy(model, FEED, level), expected, **tolerance)
     basic, extended = (saved(model, level, tmp_path / f"{level}.onnx") for level in (1, 2))
     onnx.checker.check_model(basic, full_check=True)
     assert not any(node.domain for node in onnx.load(basic).graph.node)
