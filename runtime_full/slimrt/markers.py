@@ -59,8 +59,8 @@ def lowers(
 ) -> Callable[[T], T]:
     """Plans these ops as calls of the C `kernels`. The first one in the source that accepts a node wins.
 
-    `takes` has a word for each input, the last standing for the rest: dtypes joined by "|", "index" or
-    "any". `reads` are the positions of the inputs whose elements it needs while planning.
+    `takes` has a word for each input, the last standing for the rest: dtypes joined by "|", or a family
+    from native/matching.py. `reads` are the positions of the inputs whose elements it needs while planning.
     """
     return _unchanged
 

@@ -316,6 +316,7 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     'pass/fold_small_dequantization': ('layout', ('DequantizeLinear',), ()),
     'pass/fold_batch_norm_into_conv': ('basic', ('BatchNormalization',), ('ConvBNFusion',)),
     'pass/fold_arithmetic_into_conv': ('basic', ('Add', 'Mul'), ('ConvAddFusion', 'ConvMulFusion')),
+    'pass/look_up_one_hot': ('basic', ('MatMul',), ()),
     'pass/fuse_layer_norm': ('extended', ('Mul',), ('LayerNormFusion', 'LayerNormFusionL1', 'LayerNormFusionL2', 'SimplifiedLayerNormFusion')),
     'pass/fuse_layer_norm_bias': ('extended', ('Add',), ()),
     'pass/fuse_keras_layer_norm': ('extended', ('Add',), ('LayerNormFusion', 'LayerNormFusionL1', 'LayerNormFusionL2')),
@@ -557,94 +558,150 @@ SHAPE_RULES: dict[str, str] = {
 }
 
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
-    'Abs': [('native/formula/function_of_one', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
-    'Add': [('native/formula/add', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Abs': [('native/formula/function_of_one', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/change_sign', 'lowers', 'int8|int16|int32|int64', ())],
+    'Add': [('native/formula/add', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
+    'And': [('native/lowers/logic', 'lowers', 'bool', ())],
+    'ArgMax': [('native/lowers/place_of_extreme', 'lowers', 'float32|int32|int64', ())],
+    'ArgMin': [('native/lowers/place_of_extreme', 'lowers', 'float32|int32|int64', ())],
     'AveragePool': [('native/lowers/Pool', 'lowers', 'float32', ())],
     'BatchNormalization': [('native/lowers/BatchNormalization', 'lowers', 'float32', ())],
-    'Cast': [('native/folds/FoldCast', 'folds', 'any', (-1,))],
-    'Clip': [('native/formula/clip', 'formula', 'float32', ())],
+    'BitwiseAnd': [('native/lowers/bitwise_logic', 'lowers', 'integer', ())],
+    'BitwiseOr': [('native/lowers/bitwise_logic', 'lowers', 'integer', ())],
+    'BitwiseXor': [('native/lowers/bitwise_logic', 'lowers', 'integer', ())],
+    'Cast': [('native/folds/FoldCast', 'folds', 'any', (-1,)), ('native/lowers/Cast', 'lowers', 'plain', ())],
+    'CastLike': [('native/lowers/Cast', 'lowers', 'plain', ())],
+    'Ceil': [('native/formula/ceiling', 'formula', 'float32', ())],
+    'Clip': [('native/formula/clip', 'formula', 'float32', ()), ('native/lowers/clip_integers', 'lowers', 'integer', ())],
     'Concat': [('native/lowers/concat', 'lowers', 'any', ()), ('native/folds/fold_concat', 'folds', 'any', (-1,))],
     'ConstantOfShape': [('native/folds/ConstantOfShape', 'folds', 'int64', (-1,)), ('native/lowers/ConstantOfShape', 'lowers', 'int64', (0,))],
     'Conv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
+    'ConvInteger': [('native/lowers/IntegerConvolution', 'lowers', 'byte', ())],
     'ConvTranspose': [('native/lowers/TransposedConvolution', 'lowers', 'float32', ())],
-    'Div': [('native/formula/divide', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Cos': [('native/formula/cosine', 'formula', 'float32', ())],
+    'CumSum': [('native/lowers/running_sum', 'lowers', 'float32|int32|int64 index', (1,))],
+    'DequantizeLinear': [('native/lowers/Dequantize', 'lowers', 'uint8|int8|int32 float32 uint8|int8|int32', ())],
+    'Div': [('native/formula/divide', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
+    'DynamicQuantizeLinear': [('native/lowers/quantize_dynamically', 'lowers', 'float32', ())],
     'Elu': [('native/formula/elu', 'formula', 'float32', ())],
-    'Equal': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'Equal': [('native/folds/fold_comparison', 'folds', 'any', (-1,)), ('native/lowers/compare', 'lowers', 'plain', ())],
     'Erf': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Exp': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Expand': [('native/folds/expand', 'folds', 'any', (-1,)), ('native/lowers/expand', 'lowers', 'any int64', (1,))],
     'Flatten': [('native/lowers/flatten', 'lowers', 'any', ())],
+    'Floor': [('native/formula/whole_number', 'formula', 'float32', ())],
+    'GRU': [('native/lowers/Recurrence', 'lowers', 'float32 float32 float32 float32 int32 float32', ())],
     'Gather': [('native/lowers/gather', 'lowers', 'any index', ()), ('native/folds/fold_gather', 'folds', 'any index', (-1,))],
+    'GatherElements': [('native/lowers/gather_elements', 'lowers', 'any index', ())],
+    'GatherND': [('native/lowers/gather_tuples', 'lowers', 'any index', ())],
     'Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'Gemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
     'GlobalAveragePool': [('native/lowers/global_pool', 'lowers', 'float32', ())],
     'GlobalMaxPool': [('native/lowers/global_pool', 'lowers', 'float32', ())],
-    'Greater': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
-    'GreaterOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'Greater': [('native/folds/fold_comparison', 'folds', 'any', (-1,)), ('native/lowers/compare', 'lowers', 'plain', ())],
+    'GreaterOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,)), ('native/lowers/compare', 'lowers', 'plain', ())],
     'GroupNormalization': [('native/lowers/GroupNormalization', 'lowers', 'float32', ())],
     'HardSigmoid': [('native/formula/hard_sigmoid', 'formula', 'float32', ())],
     'HardSwish': [('native/formula/hard_swish', 'formula', 'float32', ())],
     'Identity': [('native/folds/identity', 'folds', 'any', (-1,)), ('native/lowers/identity', 'lowers', 'any', ())],
     'InstanceNormalization': [('native/lowers/GroupNormalization', 'lowers', 'float32', ())],
+    'IsNaN': [('native/lowers/is_nan', 'lowers', 'float32|float64', ())],
+    'LSTM': [('native/lowers/Recurrence', 'lowers', 'float32 float32 float32 float32 int32 float32', ())],
     'LayerNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
     'LeakyRelu': [('native/formula/leaky_relu', 'formula', 'float32', ())],
-    'Less': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
-    'LessOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,))],
+    'Less': [('native/folds/fold_comparison', 'folds', 'any', (-1,)), ('native/lowers/compare', 'lowers', 'plain', ())],
+    'LessOrEqual': [('native/folds/fold_comparison', 'folds', 'any', (-1,)), ('native/lowers/compare', 'lowers', 'plain', ())],
     'Log': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'LogSoftmax': [('native/lowers/softmax', 'lowers', 'float32', ())],
     'MatMul': [('native/lowers/MatMul', 'lowers', 'float32', ())],
-    'Max': [('native/formula/maximum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
+    'MatMulInteger': [('native/lowers/IntegerProduct', 'lowers', 'byte', ())],
+    'Max': [('native/formula/maximum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
     'MaxPool': [('native/lowers/Pool', 'lowers', 'float32', ())],
-    'Min': [('native/formula/minimum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,))],
-    'Mul': [('native/formula/multiply', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
-    'Neg': [('native/formula/negate', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Mean': [('native/formula/mean', 'formula', 'float32', ())],
+    'Min': [('native/formula/minimum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
+    'Mish': [('native/formula/mish', 'formula', 'float32', ())],
+    'Mod': [('native/lowers/modulo', 'lowers', 'integer', ())],
+    'Mul': [('native/formula/multiply', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
+    'Neg': [('native/formula/negate', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/change_sign', 'lowers', 'int8|int16|int32|int64', ())],
+    'Not': [('native/lowers/invert', 'lowers', 'bool', ())],
+    'Or': [('native/lowers/logic', 'lowers', 'bool', ())],
     'PRelu': [('native/formula/prelu', 'formula', 'float32', ())],
     'Pad': [('native/lowers/pad_axes', 'lowers', 'any int64 any index', (1, 3))],
-    'Pow': [('native/formula/power', 'formula', 'float32', ())],
+    'Pow': [('native/formula/power', 'formula', 'float32', ()), ('native/formula/any_power', 'formula', 'float32', ())],
+    'QuantizeLinear': [('native/lowers/Quantize', 'lowers', 'float32 float32 byte', ())],
     'RMSNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
+    'RNN': [('native/lowers/Recurrence', 'lowers', 'float32 float32 float32 float32 int32 float32', ())],
+    'Range': [('native/lowers/range', 'lowers', 'float32|int32|int64', (0, 1, 2))],
     'Reciprocal': [('native/formula/reciprocal', 'formula', 'float32', ())],
     'ReduceL2': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
-    'ReduceMax': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceMax': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'ReduceMean': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
-    'ReduceMin': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
-    'ReduceSum': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceMin': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
+    'ReduceProd': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,))],
+    'ReduceSum': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'ReduceSumSquare': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'Relu': [('native/formula/relu', 'formula', 'float32', ())],
     'Reshape': [('native/folds/reshape_to', 'folds', 'any', (-1,)), ('native/lowers/reshape_to', 'lowers', 'any int64', (1,))],
     'Resize': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
+    'Round': [('native/formula/whole_number', 'formula', 'float32', ())],
+    'ScatterElements': [('native/lowers/Scatter', 'lowers', 'any index any', ())],
+    'ScatterND': [('native/lowers/Scatter', 'lowers', 'any index any', ())],
+    'Selu': [('native/formula/selu', 'formula', 'float32', ())],
     'Shape': [('native/folds/shape_of', 'folds', 'any', ())],
     'Sigmoid': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Sign': [('native/formula/whole_number', 'formula', 'float32', ())],
     'SimplifiedLayerNormalization': [('native/lowers/LayerNormalization', 'lowers', 'float32', ())],
+    'Sin': [('native/formula/sine', 'formula', 'float32', ())],
     'Size': [('native/folds/size_of', 'folds', 'any', ())],
     'Slice': [('native/folds/slice', 'folds', 'any', (-1,)), ('native/lowers/slice', 'lowers', 'any index', (1, 2, 3, 4))],
     'Softmax': [('native/lowers/softmax', 'lowers', 'float32', ())],
+    'Softplus': [('native/formula/softplus', 'formula', 'float32', ())],
+    'Softsign': [('native/formula/softsign', 'formula', 'float32', ())],
     'Split': [('native/lowers/split', 'lowers', 'any int64', (1,))],
     'Sqrt': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Squeeze': [('native/folds/squeeze', 'folds', 'any', (-1,)), ('native/lowers/squeeze', 'lowers', 'any int64', (1,))],
-    'Sub': [('native/formula/subtract', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,))],
+    'Sub': [('native/formula/subtract', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
     'Sum': [('native/formula/add', 'formula', 'float32', ())],
     'Swish': [('native/formula/swish', 'formula', 'float32', ())],
     'Tanh': [('native/formula/function_of_one', 'formula', 'float32', ())],
+    'Tile': [('native/lowers/tile', 'lowers', 'any int64', (1,))],
+    'TopK': [('native/lowers/top_k', 'lowers', 'float32|int32|int64 int64', (1,))],
     'Transpose': [('native/folds/transpose', 'folds', 'any', (-1,)), ('native/lowers/transpose', 'lowers', 'any', ())],
+    'Trilu': [('native/lowers/triangle', 'lowers', 'any int64', (1,))],
     'Unsqueeze': [('native/folds/unsqueeze', 'folds', 'any', (-1,)), ('native/lowers/unsqueeze', 'lowers', 'any int64', (1,))],
     'Upsample': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
-    'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,))],
+    'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,)), ('native/lowers/where', 'lowers', 'bool any', ())],
+    'Xor': [('native/lowers/logic', 'lowers', 'bool', ())],
     'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
+    'com.microsoft.DequantizeLinear': [('native/lowers/Dequantize', 'lowers', 'uint8|int8|int32 float32 uint8|int8|int32', ())],
+    'com.microsoft.DynamicQuantizeMatMul': [('native/lowers/DynamicProduct', 'lowers', 'float32 byte float32 byte float32', ())],
     'com.microsoft.FastGelu': [('native/formula/fast_gelu', 'formula', 'float32', ())],
     'com.microsoft.FusedConv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
     'com.microsoft.FusedGemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
     'com.microsoft.Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
+    'com.microsoft.MatMulIntegerToFloat': [('native/lowers/ScaledProduct', 'lowers', 'byte byte float32 float32 byte byte float32', ())],
+    'com.microsoft.QuantizeLinear': [('native/lowers/Quantize', 'lowers', 'float32 float32 byte', ())],
     'com.microsoft.QuickGelu': [('native/formula/quick_gelu', 'formula', 'float32', ())],
     'slimrt.Attention': [('native/lowers/attention', 'lowers', 'float32', ())],
     'slimrt.Linear': [('native/lowers/MatMul', 'lowers', 'float32', ())],
+    'slimrt.RoundToGrid': [('native/formula/round_to_grid', 'formula', 'float32', ())],
 }
 
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
+    if component == 'c/accumulate':
+        return True
+    if component == 'c/byte_gemm':
+        return True
+    if component == 'c/byte_pack':
+        return True
+    if component == 'c/calibrate':
+        return True
     if component == 'c/copy':
         return True
     if component == 'c/depthwise':
+        return True
+    if component == 'c/dequantize':
         return True
     if component == 'c/formula':
         return True
@@ -652,15 +709,29 @@ def load(component: str) -> object:
         return True
     if component == 'c/gemm':
         return True
+    if component == 'c/locate':
+        return True
     if component == 'c/normalize':
         return True
     if component == 'c/pack':
         return True
     if component == 'c/pool':
         return True
+    if component == 'c/quantize':
+        return True
+    if component == 'c/rank':
+        return True
+    if component == 'c/recur':
+        return True
     if component == 'c/reduce':
         return True
+    if component == 'c/scatter':
+        return True
     if component == 'c/softmax':
+        return True
+    if component == 'c/typed':
+        return True
+    if component == 'c/where':
         return True
     if component == 'api/run_async':
         from .api.background import run_in_background as api_background_run_in_background
@@ -1700,6 +1771,9 @@ def load(component: str) -> object:
     if component == 'pass/fold_small_dequantization':
         from .passes.folding import fold_small_dequantization as passes_folding_fold_small_dequantization
         return passes_folding_fold_small_dequantization
+    if component == 'pass/look_up_one_hot':
+        from .passes.lookups import look_up_one_hot as passes_lookups_look_up_one_hot
+        return passes_lookups_look_up_one_hot
     if component == 'pass/fuse_keras_layer_norm':
         from .passes.normalization import fuse_keras_layer_norm as passes_normalization_fuse_keras_layer_norm
         return passes_normalization_fuse_keras_layer_norm
@@ -1841,12 +1915,36 @@ def load(component: str) -> object:
     if component == 'native/lowers/Convolution':
         from .providers.native.lowerings.convolution import Convolution as providers_native_lowerings_convolution_Convolution
         return providers_native_lowerings_convolution_Convolution
+    if component == 'native/lowers/LastRunningTotal':
+        from .providers.native.lowerings.cumulative import LastRunningTotal as providers_native_lowerings_cumulative_LastRunningTotal
+        return providers_native_lowerings_cumulative_LastRunningTotal
+    if component == 'native/lowers/range':
+        from .providers.native.lowerings.cumulative import range_ as providers_native_lowerings_cumulative_range_
+        return providers_native_lowerings_cumulative_range_
+    if component == 'native/lowers/running_sum':
+        from .providers.native.lowerings.cumulative import running_sum as providers_native_lowerings_cumulative_running_sum
+        return providers_native_lowerings_cumulative_running_sum
+    if component == 'native/lowers/triangle':
+        from .providers.native.lowerings.cumulative import triangle as providers_native_lowerings_cumulative_triangle
+        return providers_native_lowerings_cumulative_triangle
     if component == 'native/lowers/gather':
         from .providers.native.lowerings.gather import gather as providers_native_lowerings_gather_gather
         return providers_native_lowerings_gather_gather
     if component == 'native/lowers/pad_axes':
         from .providers.native.lowerings.gather import pad_axes as providers_native_lowerings_gather_pad_axes
         return providers_native_lowerings_gather_pad_axes
+    if component == 'native/lowers/Scatter':
+        from .providers.native.lowerings.indexing import Scatter as providers_native_lowerings_indexing_Scatter
+        return providers_native_lowerings_indexing_Scatter
+    if component == 'native/lowers/gather_elements':
+        from .providers.native.lowerings.indexing import gather_elements as providers_native_lowerings_indexing_gather_elements
+        return providers_native_lowerings_indexing_gather_elements
+    if component == 'native/lowers/gather_tuples':
+        from .providers.native.lowerings.indexing import gather_tuples as providers_native_lowerings_indexing_gather_tuples
+        return providers_native_lowerings_indexing_gather_tuples
+    if component == 'native/lowers/tile':
+        from .providers.native.lowerings.indexing import tile as providers_native_lowerings_indexing_tile
+        return providers_native_lowerings_indexing_tile
     if component == 'native/folds/expand':
         from .providers.native.lowerings.layout import expand as providers_native_lowerings_layout_expand
         return providers_native_lowerings_layout_expand
@@ -1916,9 +2014,72 @@ def load(component: str) -> object:
     if component == 'native/lowers/softmax':
         from .providers.native.lowerings.normalization import softmax as providers_native_lowerings_normalization_softmax
         return providers_native_lowerings_normalization_softmax
+    if component == 'native/lowers/place_of_extreme':
+        from .providers.native.lowerings.ordering import place_of_extreme as providers_native_lowerings_ordering_place_of_extreme
+        return providers_native_lowerings_ordering_place_of_extreme
+    if component == 'native/lowers/top_k':
+        from .providers.native.lowerings.ordering import top_k as providers_native_lowerings_ordering_top_k
+        return providers_native_lowerings_ordering_top_k
     if component == 'native/lowers/Pool':
         from .providers.native.lowerings.pooling import Pool as providers_native_lowerings_pooling_Pool
         return providers_native_lowerings_pooling_Pool
+    if component == 'native/formula/round_to_grid':
+        from .providers.native.lowerings.quantization import round_to_grid as providers_native_lowerings_quantization_round_to_grid
+        return providers_native_lowerings_quantization_round_to_grid
+    if component == 'native/lowers/Dequantize':
+        from .providers.native.lowerings.quantization import Dequantize as providers_native_lowerings_quantization_Dequantize
+        return providers_native_lowerings_quantization_Dequantize
+    if component == 'native/lowers/Quantize':
+        from .providers.native.lowerings.quantization import Quantize as providers_native_lowerings_quantization_Quantize
+        return providers_native_lowerings_quantization_Quantize
+    if component == 'native/lowers/quantize_dynamically':
+        from .providers.native.lowerings.quantization import quantize_dynamically as providers_native_lowerings_quantization_quantize_dynamically
+        return providers_native_lowerings_quantization_quantize_dynamically
+    if component == 'native/lowers/DynamicProduct':
+        from .providers.native.lowerings.quantized_products import DynamicProduct as providers_native_lowerings_quantized_products_DynamicProduct
+        return providers_native_lowerings_quantized_products_DynamicProduct
+    if component == 'native/lowers/IntegerConvolution':
+        from .providers.native.lowerings.quantized_products import IntegerConvolution as providers_native_lowerings_quantized_products_IntegerConvolution
+        return providers_native_lowerings_quantized_products_IntegerConvolution
+    if component == 'native/lowers/IntegerProduct':
+        from .providers.native.lowerings.quantized_products import IntegerProduct as providers_native_lowerings_quantized_products_IntegerProduct
+        return providers_native_lowerings_quantized_products_IntegerProduct
+    if component == 'native/lowers/ScaledProduct':
+        from .providers.native.lowerings.quantized_products import ScaledProduct as providers_native_lowerings_quantized_products_ScaledProduct
+        return providers_native_lowerings_quantized_products_ScaledProduct
+    if component == 'native/formula/any_power':
+        from .providers.native.lowerings.rare_formulas import any_power as providers_native_lowerings_rare_formulas_any_power
+        return providers_native_lowerings_rare_formulas_any_power
+    if component == 'native/formula/ceiling':
+        from .providers.native.lowerings.rare_formulas import ceiling as providers_native_lowerings_rare_formulas_ceiling
+        return providers_native_lowerings_rare_formulas_ceiling
+    if component == 'native/formula/cosine':
+        from .providers.native.lowerings.rare_formulas import cosine as providers_native_lowerings_rare_formulas_cosine
+        return providers_native_lowerings_rare_formulas_cosine
+    if component == 'native/formula/mean':
+        from .providers.native.lowerings.rare_formulas import mean as providers_native_lowerings_rare_formulas_mean
+        return providers_native_lowerings_rare_formulas_mean
+    if component == 'native/formula/mish':
+        from .providers.native.lowerings.rare_formulas import mish as providers_native_lowerings_rare_formulas_mish
+        return providers_native_lowerings_rare_formulas_mish
+    if component == 'native/formula/selu':
+        from .providers.native.lowerings.rare_formulas import selu as providers_native_lowerings_rare_formulas_selu
+        return providers_native_lowerings_rare_formulas_selu
+    if component == 'native/formula/sine':
+        from .providers.native.lowerings.rare_formulas import sine as providers_native_lowerings_rare_formulas_sine
+        return providers_native_lowerings_rare_formulas_sine
+    if component == 'native/formula/softplus':
+        from .providers.native.lowerings.rare_formulas import softplus as providers_native_lowerings_rare_formulas_softplus
+        return providers_native_lowerings_rare_formulas_softplus
+    if component == 'native/formula/softsign':
+        from .providers.native.lowerings.rare_formulas import softsign as providers_native_lowerings_rare_formulas_softsign
+        return providers_native_lowerings_rare_formulas_softsign
+    if component == 'native/formula/whole_number':
+        from .providers.native.lowerings.rare_formulas import whole_number as providers_native_lowerings_rare_formulas_whole_number
+        return providers_native_lowerings_rare_formulas_whole_number
+    if component == 'native/lowers/Recurrence':
+        from .providers.native.lowerings.recurrent import Recurrence as providers_native_lowerings_recurrent_Recurrence
+        return providers_native_lowerings_recurrent_Recurrence
     if component == 'native/lowers/Reduction':
         from .providers.native.lowerings.reductions import Reduction as providers_native_lowerings_reductions_Reduction
         return providers_native_lowerings_reductions_Reduction
@@ -1964,6 +2125,39 @@ def load(component: str) -> object:
     if component == 'native/lowers/TransposedConvolution':
         from .providers.native.lowerings.transposed_convolution import TransposedConvolution as providers_native_lowerings_transposed_convolution_TransposedConvolution
         return providers_native_lowerings_transposed_convolution_TransposedConvolution
+    if component == 'native/lowers/Cast':
+        from .providers.native.lowerings.typed import Cast as providers_native_lowerings_typed_Cast
+        return providers_native_lowerings_typed_Cast
+    if component == 'native/lowers/bitwise_logic':
+        from .providers.native.lowerings.typed import bitwise_logic as providers_native_lowerings_typed_bitwise_logic
+        return providers_native_lowerings_typed_bitwise_logic
+    if component == 'native/lowers/change_sign':
+        from .providers.native.lowerings.typed import change_sign as providers_native_lowerings_typed_change_sign
+        return providers_native_lowerings_typed_change_sign
+    if component == 'native/lowers/clip_integers':
+        from .providers.native.lowerings.typed import clip_integers as providers_native_lowerings_typed_clip_integers
+        return providers_native_lowerings_typed_clip_integers
+    if component == 'native/lowers/compare':
+        from .providers.native.lowerings.typed import compare as providers_native_lowerings_typed_compare
+        return providers_native_lowerings_typed_compare
+    if component == 'native/lowers/integer_arithmetic':
+        from .providers.native.lowerings.typed import integer_arithmetic as providers_native_lowerings_typed_integer_arithmetic
+        return providers_native_lowerings_typed_integer_arithmetic
+    if component == 'native/lowers/invert':
+        from .providers.native.lowerings.typed import invert as providers_native_lowerings_typed_invert
+        return providers_native_lowerings_typed_invert
+    if component == 'native/lowers/is_nan':
+        from .providers.native.lowerings.typed import is_nan as providers_native_lowerings_typed_is_nan
+        return providers_native_lowerings_typed_is_nan
+    if component == 'native/lowers/logic':
+        from .providers.native.lowerings.typed import logic as providers_native_lowerings_typed_logic
+        return providers_native_lowerings_typed_logic
+    if component == 'native/lowers/modulo':
+        from .providers.native.lowerings.typed import modulo as providers_native_lowerings_typed_modulo
+        return providers_native_lowerings_typed_modulo
+    if component == 'native/lowers/where':
+        from .providers.native.lowerings.typed import where as providers_native_lowerings_typed_where
+        return providers_native_lowerings_typed_where
     if component == 'provider/native':
         from .providers.native.provider import NativeProvider as providers_native_provider_NativeProvider
         return providers_native_provider_NativeProvider

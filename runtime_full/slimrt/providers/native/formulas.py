@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 OPERATIONS = (
     "fill", "affine", "add", "subtract", "multiply", "divide", "divide_by", "maximum", "minimum", "clip",
     "abs", "sqrt", "exp", "expm1", "log", "tanh", "erf", "gelu", "fast_gelu", "sigmoid", "swish",
-    "hard_swish", "prelu", "leaky_relu",
+    "hard_swish", "prelu", "leaky_relu", "round", "floor", "sign", "log1p", "sine", "power",
 )  # fmt: skip
 _REGISTERS = 16
 _NOTHING = -0.0  # adding it changes no number, not even a zero's sign

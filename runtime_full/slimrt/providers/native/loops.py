@@ -30,7 +30,7 @@ def loop(plan: Plan, kernel: str, views: Sequence[View], mode: int = 0, table: V
     plan.call(kernel, tasks, _pointers(views, table), numbers)
 
 
-def loop_rows(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View) -> None:
+def loop_rows(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View | None) -> None:
     """As `loop`, but a task gets whole rows, the last axis, and they must be contiguous in every view."""
     shape = views[0].shape
     views = [view.broadcast(shape) for view in views]

@@ -18,7 +18,14 @@ if TYPE_CHECKING:
 
     from ...graph import Node, Value
 
-_FAMILIES = {"any": ITEM_SIZES, "index": ("int32", "int64")}
+_INTEGERS = ("uint8", "int8", "uint16", "int16", "uint32", "int32", "int64")  # those that int64 holds
+_FAMILIES = {
+    "any": ITEM_SIZES,
+    "plain": ("bool", *_INTEGERS, "float32", "float64"),
+    "integer": _INTEGERS,
+    "index": ("int32", "int64"),
+    "byte": ("uint8", "int8"),
+}
 _schemas: dict[Any, Schema] = {}
 
 

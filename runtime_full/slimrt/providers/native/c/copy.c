@@ -33,7 +33,7 @@ static void copy_block(const nest *a, const block *b) {
             return;
         }
     }
-    block turned = {{b->data[0], b->data[1]}, b->columns, b->rows, b->column_step, b->row_step};
+    block turned = {{b->data[0], b->data[1]}, b->columns, b->rows, b->column_step, b->row_step, b->verdict};
     if (b->columns < 8 && b->rows > b->columns) b = &turned; /* the longer loop goes inside */
     switch (size) {
     case 1: copy_elements(b, 1); break;

@@ -3,8 +3,8 @@
  * It works on chunks that stay in the first-level cache, so that only operands and the result touch memory.
  * A register is a pointer: to an operand's own memory where that is contiguous, and otherwise to a buffer.
  */
-#include "functions.h"
 #include "loops.h"
+#include "rare_functions.h"
 
 #if KERNEL_FORMULA
 
@@ -14,6 +14,7 @@ enum { CHUNK = 512, MOST_REGISTERS = 16 };
 typedef enum {
     FILL, AFFINE, ADD, SUBTRACT, MULTIPLY, DIVIDE, DIVIDE_BY, MAXIMUM, MINIMUM, CLIP, ABS, SQRT, EXP, EXPM1, LOG,
     TANH, ERF, GELU, FAST_GELU, SIGMOID, SWISH, HARD_SWISH, PRELU, LEAKY_RELU,
+    ROUND, FLOOR, SIGN, LOG1P, SINE, POWER,
 } operation;
 
 typedef struct {
@@ -56,6 +57,12 @@ INLINE void execute(const instruction *step, float *const *registers, i64 count)
     case HARD_SWISH: EACH_VECTOR(x * clamp(x * (1.f / 6) + 0.5f, 0, 1));
     case PRELU: EACH_VECTOR(choose(x < 0, x * y, x));
     case LEAKY_RELU: EACH_VECTOR(choose(x < 0, x * p, x));
+    case ROUND: EACH_VECTOR(vec_round(x));
+    case FLOOR: EACH_VECTOR(vec_floor(x));
+    case SIGN: EACH_VECTOR(choose(magnitude(x) > 0, with_sign_of(splat(1), x), magnitude(x)));
+    case LOG1P: EACH_VECTOR(vec_log1p(x));
+    case SINE: EACH_VECTOR(vec_sine(x, p));
+    case POWER: EACH_VECTOR(vec_power(x, y));
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     char *data[MOST_OPERANDS];
     i64 rows, columns;
     const i64 *row_step, *column_step;
+    status *verdict; /* for a kernel that can refuse its data */
 } block;
 
 typedef void block_function(const nest *, const block *);
@@ -35,9 +36,10 @@ typedef void block_function(const nest *, const block *);
     for (i64 row = 0; row < (b)->rows; row++) \
         for (i64 column = 0; column < (b)->columns; column++)
 
-INLINE void walk_tile(const nest *a, i64 row, i64 rows, i64 column, i64 columns, block_function *work) {
+INLINE status walk_tile(const nest *a, i64 row, i64 rows, i64 column, i64 columns, block_function *work) {
     const axis *down = &a->axes[a->rank - 2], *across = down + 1;
-    block b = {.columns = columns, .row_step = down->step, .column_step = across->step};
+    status verdict = OK;
+    block b = {.columns = columns, .row_step = down->step, .column_step = across->step, .verdict = &verdict};
     for (i64 end = row + rows; row < end; row += b.rows) {
         for (i64 i = 0; i < a->operands; i++) b.data[i] = a->data[i] + column * across->step[i];
         for (i64 level = a->rank - 2, rest = row; rest; level--) {
@@ -47,11 +49,11 @@ INLINE void walk_tile(const nest *a, i64 row, i64 rows, i64 column, i64 columns,
         b.rows = least(end - row, down->size - row % down->size);
         work(a, &b);
     }
+    return verdict;
 }
 
 INLINE status walk_task(const nest *a, i64 task, block_function *work) {
     i64 columns = a->axes[a->rank - 1].size;
     i64 column = digit(&task, parts(columns, a->task_columns)) * a->task_columns, row = task * a->task_rows;
-    walk_tile(a, row, least(a->task_rows, a->rows - row), column, least(a->task_columns, columns - column), work);
-    return OK;
+    return walk_tile(a, row, least(a->task_rows, a->rows - row), column, least(a->task_columns, columns - column), work);
 }

@@ -71,6 +71,11 @@ INLINE vec clamp(vec x, float low, float high) { return at_most(at_least(x, spla
 INLINE vec magnitude(vec x) { return (vec)((uvec)x & 0x7fffffffu); }
 INLINE vec with_sign_of(vec x, vec sign) { return (vec)((uvec)magnitude(x) | ((uvec)sign & 0x80000000u)); }
 
+/* To the nearest whole number, ties to even. From 2^23 on, every float is whole. */
+INLINE vec vec_round(vec x) {
+    return choose(magnitude(x) < 0x1p23f, with_sign_of(magnitude(x) + 0x1p23f - 0x1p23f, x), x);
+}
+
 INLINE float lane_sum(vec x) {
     UNROLLED for (int half = LANES / 2; half; half /= 2)
         UNROLLED for (int lane = 0; lane < half; lane++) x[lane] += x[lane + half];

@@ -1,0 +1,54 @@
+/* The places of the k best elements of each row, the best first. All is contiguous. */
+#include "kernel.h"
+
+#if KERNEL_RANK
+
+typedef struct {
+    i64 *places;
+    const void *x;
+    i64 rows, task_rows, columns, k, is_float, largest, nan_wins;
+} ranking;
+
+/* A number that is higher for a better element, whichever the type and the direction. */
+INLINE i64 merit(const ranking *a, i64 index) {
+    i64 flip = a->largest ? 0 : -1;
+    if (!a->is_float) return ((const i64 *)a->x)[index] ^ flip;
+    i64 bits = ((const int32_t *)a->x)[index], size = bits & 0x7fffffff;
+    if (size > 0x7f800000) return a->nan_wins ? INT64_MAX : INT64_MIN;
+    return (bits < 0 ? -size : size) ^ flip;
+}
+
+/* Of equal elements, the later one is worse. */
+static int is_worse(const ranking *a, i64 first, i64 second) {
+    return merit(a, first) != merit(a, second) ? merit(a, first) < merit(a, second) : first > second;
+}
+
+/* Puts an element in the hole at `at` of a heap that has the worst on top. */
+static void sink(const ranking *a, i64 *heap, i64 size, i64 at, i64 element) {
+    for (i64 child; (child = 2 * at + 1) < size; at = child) {
+        child += child + 1 < size && is_worse(a, heap[child + 1], heap[child]);
+        if (!is_worse(a, heap[child], element)) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = element;
+}
+
+KERNEL(rank, ranking) {
+    for (i64 row = task * a->task_rows; row < least(a->rows, (task + 1) * a->task_rows); row++) {
+        i64 k = a->k, *heap = a->places + row * k, start = row * a->columns, end = start + a->columns;
+        for (i64 at = k; at--;) sink(a, heap, k, at, start + at);
+        for (i64 i = start + k, bar = merit(a, heap[0]); i < end; i++)
+            if (merit(a, i) > bar) {
+                sink(a, heap, k, 0, i);
+                bar = merit(a, heap[0]);
+            }
+        while (k--) {
+            i64 worst = heap[0];
+            sink(a, heap, k, 0, heap[k]);
+            heap[k] = worst - start;
+        }
+    }
+    return OK;
+}
+
+#endif
