@@ -89,6 +89,11 @@ def test_model_that_needs_dropped_code_is_refused_with_the_command_that_mends_it
     assert run_on_wheel(mended, DIGITS, [DIGITS_FEED])[0][0].shape == (10, 10)
 
 
+def test_converted_model_is_refused_by_the_id_of_its_format(demo):
+    message, components = refusal(demo[0], ROOT / "tests/data/formats/converted-v1.slim")
+    assert components == ("format/slim",) and "converted-v1.slim needs 1 component" in message
+
+
 def test_unsupported_op_is_not_called_left_out(demo, tmp_path):
     model = save(tmp_path, "g (float[1] x) => (float[1] y) { y = Frobnicate(x) }")
     program = (
