@@ -10,6 +10,8 @@ from typing import Any
 
 from . import console
 from .blocks import Lines
+from .bundling.bundle import check_early, make_bundle
+from .bundling.folders import remove_earlier_bundle
 from .catalogue import full_catalogue
 from .collecting import collect
 from .distributions import has_real_onnxruntime, installed_bytes
@@ -36,6 +38,8 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
     `command` is a program to trace, as one more source.
     """
     check_writable(folder)
+    if settings.bundle:
+        check_early(settings.bundle, folder)
     choices = _choose(sources.locks, settings)
     keep = frozenset(resolve_keep(name, "--keep") for name in settings.keep)
     # Made now, so that a bad choice fails before the long steps.
@@ -88,6 +92,10 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             raise _over_budget(wheel.stat().st_size, measuring.result(), settings.max_size)
         with console.step("Verifying the wheel in a clean interpreter"):
             verification = verify(wheel, lock, references, scratch)
+        bundle = None
+        if settings.bundle:
+            bundle = make_bundle(settings.bundle, wheel, lock, trace.facts, references, scratch)
+            lock = replace(lock, bundle=bundle.recipe)
         with console.step("Measuring"):
             peer = installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None
             report = Report(
@@ -96,10 +104,11 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
                 trace,
                 verification,
                 comparison.result(),
-                measuring.result(),
+                bundle.applied_to(measuring.result()) if bundle else measuring.result(),
                 peer,
                 wheel.stat().st_size,
                 {name: file.stat().st_size for name, file in models.items()},
+                bundle=bundle,
             )
         texts = {
             "registry.py": generate_registry(full_catalogue(), lock.components),
@@ -109,8 +118,10 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             "report.html": report.to_html(),
         }
         files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
-        publish(folder, files | {wheel.name: wheel.read_bytes()})
+        publish(folder, files | {wheel.name: wheel.read_bytes()} | (bundle.outputs if bundle else {}))
     remove_earlier_wheels(folder / wheel.name)
+    if not bundle:
+        remove_earlier_bundle(folder)
     return report
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .blocks import Lines, is_block_id
+from .bundling.recipe import Recipe
 from .catalogue import resolve_id
 from .errors import BuildError
 from .selection import select, with_native, without_native
@@ -42,6 +43,7 @@ class Lock:
     keep: frozenset[str] = frozenset()
     lines: Lines = field(default_factory=Lines)
     models: Mapping[str, str] = field(default_factory=dict)
+    bundle: Recipe | None = None
 
     def __post_init__(self) -> None:
         valid = re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", self.name, re.ASCII) and len(self.name) <= 64
@@ -91,6 +93,7 @@ class Lock:
         ]
         text = ["# To build the same wheel again: slimrt build slimrt.lock"]
         text += [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+        text += self.bundle.to_toml() if self.bundle else []
         for key, meaning, items in lists:
             if items:
                 text += ["", f"# {meaning}", f"{key} = [", *(f'    "{it}",' for it in sorted(items)), "]"]
@@ -125,7 +128,7 @@ def read_lock(path: Path) -> Lock:
 
 
 def _lock_from(content: dict[str, Any], path: Path) -> Lock:
-    if unknown := content.keys() - {"format", "slimrt", *CHOICES, *_LISTS}:
+    if unknown := content.keys() - {"format", "slimrt", "bundle", *CHOICES, *_LISTS}:
         raise BuildError(f"{path} has a key that this slimrt does not know: {min(unknown)!r}")
     for key in _LISTS:
         items = content.setdefault(key, [])
@@ -143,6 +146,7 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
             keep=keep,
             lines=lines,
             models=models,
+            bundle=Recipe.from_table(content["bundle"]) if "bundle" in content else None,
             **{it: content[it] for it in CHOICES if it in content},
         )
     except BuildError as error:

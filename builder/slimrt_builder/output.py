@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from . import console
@@ -20,18 +21,30 @@ def check_writable(folder: Path) -> None:
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write every file beside its place first, so that a full disk leaves the folder as it was."""
+    """Write everything beside its place first, so that a full disk leaves the folder as it was.
+
+    A subfolder that `files` name replaces the one that is there, whole.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if taken := [name for name in files if (folder / name).is_dir()]:
+        if taken := [name for name in files if "/" not in name and (folder / name).is_dir()]:
             raise BuildError(f"cannot write {folder / taken[0]}: it is a folder")
-        with tempfile.TemporaryDirectory(prefix=".slimrt-", dir=folder) as staging:
-            for name, content in files.items():
-                Path(staging, name).write_bytes(content)
-            for name in files:
-                Path(staging, name).replace(folder / name)
+        with tempfile.TemporaryDirectory(prefix=".slimrt-", dir=folder) as staging, ExitStack() as undo:
+            write_tree(Path(staging, "new"), files)
+            for new in sorted(Path(staging, "new").iterdir()):
+                place, old = folder / new.name, Path(staging, f"old-{new.name}")
+                for source, target in [(place, old), (new, place)] if place.exists() else [(new, place)]:
+                    source.replace(target)
+                    undo.callback(target.replace, source)
+            undo.pop_all()
     except OSError as error:
         raise BuildError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 def remove_earlier_wheels(wheel: Path) -> None:

@@ -125,12 +125,12 @@ def unpack(wheel: Path) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def pack(members: Mapping[str, bytes]) -> bytes:
+def pack(members: Mapping[str, bytes], level: int = 9) -> bytes:
     """An archive that owes nothing to the clock, the umask or the order of the file system."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(members, key=lambda it: (".dist-info/" in it, it.endswith("/RECORD"), it)):
             member = zipfile.ZipInfo(name)
             member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, a plain file
-            archive.writestr(member, members[name], zipfile.ZIP_DEFLATED, compresslevel=9)
+            archive.writestr(member, members[name], zipfile.ZIP_DEFLATED, compresslevel=level)
     return content.getvalue()

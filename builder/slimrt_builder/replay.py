@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from slimrt_tracer.environment import TRACE_BLOCKS, TRACE_INTO
+from slimrt_tracer.environment import IGNORE_IMPORTS, TRACE_BLOCKS, TRACE_INTO
 
 from .processes import ONE_THREAD, run_python
 
@@ -82,7 +82,7 @@ def replay(
     (folder / "job").write_bytes(pickle.dumps(job))
     flags = ["-I", "-S", "-B"] if only_path else ["-P"]
     environment = ONE_THREAD | dict(environment or {})
-    environment |= {TRACE_INTO: str(trace_into)} if trace_into else {}
+    environment |= {TRACE_INTO: str(trace_into), IGNORE_IMPORTS: "1"} if trace_into else {}
     environment |= {TRACE_BLOCKS: "1"} if blocks else {}
     purpose = "load the wheel" if only_path else f"run the models on {package}"
     run_python(purpose, [*flags, *launcher, _WORKER, "job", "result"], folder, environment)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from .bundling.recipe import Recipe, project_table
 from .errors import BuildError
 from .lock import CHOICES, Lock, read_toml, resolve_keep
 
@@ -23,6 +24,7 @@ class Settings:
     project: Mapping[str, Any] = field(default_factory=dict)
     keep: Sequence[str] = ()
     embed: bool = False
+    bundle: Recipe | None = None
     max_size: int | None = None
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # Whether a traced program's output goes to stderr, to leave stdout to the report.
@@ -62,6 +64,7 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         "keep": lambda: [resolve_keep(it, key) for it in _list_of(str, key, value)],
         "max-size": lambda: parse_size(str(value)),
         "embed": lambda: _flag(key, value),
+        "bundle": lambda: project_table(value, folder),
         "shape": lambda: _shapes(value),
     }
     if key in CHOICES:

@@ -78,22 +78,30 @@ def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Pa
             environment={PROVIDERS_VARIABLE: provider},
         )
         for reference, outcome in zip(references, outcomes):
-            if provider == "numpy" and reference.fallback:
-                expected = tuple(run.outputs for run in reference.fallback.runs)
-                reference = replace(reference, name=f"{reference.name}, on numpy,", outputs=expected)
-            _require_same(reference, outcome)
+            require_same("the wheel", expected_on(provider, reference), outcome)
         return list(json.loads(lines_file.read_bytes()))
 
     with ThreadPoolExecutor() as pool:
-        ran = list(pool.map(replay_on, ["native", "numpy"] if is_native else ["numpy"]))
+        ran = list(pool.map(replay_on, providers_of(lock)))
     statements = {it.lineno for it in ast.walk(ast.parse(code.read_bytes())) if isinstance(it, ast.stmt)}
     feeds = sum(len(reference.outputs) for reference in references)
     not_run = lock.target if is_native and local != lock.target else ""
     return Verification(len(references), feeds, len(statements), len(statements & set().union(*ran)), not_run)
 
 
-def _require_same(reference: Reference, outcome: Outcome) -> None:
-    failure = f"the wheel failed verification on {reference.name}"
+def providers_of(lock: Lock) -> list[str]:
+    return ["native", "numpy"] if NATIVE_PROVIDER in lock.components else ["numpy"]
+
+
+def expected_on(provider: str, reference: Reference) -> Reference:
+    if provider != "numpy" or not reference.fallback:
+        return reference
+    expected = tuple(run.outputs for run in reference.fallback.runs)
+    return replace(reference, name=f"{reference.name}, on numpy,", outputs=expected)
+
+
+def require_same(subject: str, reference: Reference, outcome: Outcome) -> None:
+    failure = f"{subject} failed verification on {reference.name}"
     if outcome.error is not None:
         raise BuildError(f"{failure}: {outcome.error}")
     for label, expected, run in zip(reference.labels, reference.outputs, outcome.runs):

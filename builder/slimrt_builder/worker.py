@@ -9,6 +9,7 @@ import os
 import pickle
 import pkgutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,8 @@ def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] |
                 from slimrt_builder.seeding import seeded_feed
 
                 path.write_bytes(pickle.dumps(seeded_feed(session.get_inputs(), shapes)))
-            np.random.seed(0)
+            with suppress(ImportError):  # a bundle has it only if a kernel or the program draws numbers
+                np.random.seed(0)
             runs.append({"outputs": session.run(None, pickle.loads(path.read_bytes()))})
         except Exception as error:
             runs.append({"error": str(error)})

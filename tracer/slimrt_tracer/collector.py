@@ -14,14 +14,21 @@ from weakref import WeakKeyDictionary
 from slimrt import itt
 
 from . import blocks
+from .environment import IGNORE_IMPORTS
 from .models import model_key, model_name
-from .trace_file import Trace, Usage
+from .trace_file import NUMPY_FACT, Trace, Usage
 
 if TYPE_CHECKING:
     from .recorder import Recorder, Recording
 
 # How stale the counts of a process that is killed can be. Ids are on disk before a session can use them.
 _SAVE_INTERVAL_NS = 2_000_000_000
+
+
+def _numpy_facts() -> list[str]:
+    """The public modules of numpy that are imported by now, which a bundle must keep."""
+    names = (name.removeprefix("numpy.") for name in sys.modules.copy() if name.startswith("numpy."))
+    return [NUMPY_FACT + name for name in names if "." not in name and not name.startswith("_")]
 
 
 class _Pending:
@@ -139,6 +146,8 @@ class Collector:
             self._save_when_worker_exits()
             if self._lines:
                 self._lines.update(self.trace.facts)
+            if IGNORE_IMPORTS not in os.environ:
+                self.trace.facts.update(_numpy_facts())
             with self._writing():
                 os.makedirs(self._directory, exist_ok=True)
                 self.trace.save(self.path)

@@ -8,9 +8,11 @@ from collections.abc import Mapping, Sequence
 TRACE_INTO = "SLIMRT_TRACE"
 TRACE_BLOCKS = "SLIMRT_TRACE_BLOCKS"
 RECORD_BYTES = "SLIMRT_RECORD_BYTES"
+# Set by the builder's replay, whose own imports say nothing about any program.
+IGNORE_IMPORTS = "SLIMRT_IGNORE_IMPORTS"
 # startup/sitecustomize.py reads these.
 _LEND, _LEND_IF_ABSENT, _ALIAS_VERSION = "SLIMRT_LEND", "SLIMRT_LEND_IF_ABSENT", "SLIMRT_ALIAS_VERSION"
-_ALL = (TRACE_INTO, TRACE_BLOCKS, RECORD_BYTES, _LEND, _LEND_IF_ABSENT, _ALIAS_VERSION)
+_ALL = (TRACE_INTO, TRACE_BLOCKS, RECORD_BYTES, IGNORE_IMPORTS, _LEND, _LEND_IF_ABSENT, _ALIAS_VERSION)
 
 _TRACER = os.path.dirname(os.path.abspath(__file__))
 _STARTUP = os.path.join(_TRACER, "startup")

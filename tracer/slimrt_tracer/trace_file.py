@@ -9,6 +9,8 @@ import os
 FORMAT_VERSION = 1
 COLUMNS = ("domain", "name", "min", "max", "avg", "total", "count", "dtypes", "models")
 END = "end"
+# With a name after it, a fact that says that the process imported this module of numpy.
+NUMPY_FACT = "numpy/"
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import console
+from ..bundling.options import add_bundle_arguments, wanted_recipe
 from ..errors import BuildError
 from ..lock import CHOICES, Lock
 from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
@@ -48,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
     add_json(parser)
+    add_bundle_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -66,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         project={it: project[it] for it in CHOICES if it in project},
         keep=arguments.keep or project.get("keep", ()),
         embed=_embeds(arguments.embed, sources.locks.values(), project),
+        bundle=wanted_recipe(arguments, sources.locks, project.get("bundle")),
         max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
         shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
         reserve_stdout=arguments.json,

@@ -13,6 +13,7 @@ import pandas as pd
 from slimrt_tracer.trace_file import Trace
 
 from .. import console
+from ..bundling.bundle import Bundle
 from ..catalogue import full_catalogue
 from ..lock import CHOICES, GRANULARITIES, Lock
 from ..sizes import Size, format_bytes
@@ -32,6 +33,8 @@ class Report:
     # `sizes` leave embedded models out. These are the wheel as written, and each model by its name.
     file_bytes: int
     model_bytes: Mapping[str, int]
+    # With one, the closures in `sizes` are the bundle's.
+    bundle: Bundle | None = None
 
     @property
     def slim(self) -> Size:
@@ -104,11 +107,15 @@ class Report:
             f'Load one by its name: {self.lock.package}.InferenceSession("{min(self.model_bytes)}")',
         ]
 
+    @property
+    def bundled(self) -> list[str]:
+        return self.bundle.summary if self.bundle else []
+
     def show(self) -> None:
         console.show_table(("", "full", "slim", "factor"), self.rows)
         console.show_table(("granularity", "components", "wheel", "change"), self.levels)
         verified = f"{self.verification.summary} {self.verification.coverage}"
-        for line in (self.headline, *self.embedded, verified, *self.against_onnxruntime):
+        for line in (self.headline, *self.embedded, verified, *self.bundled, *self.against_onnxruntime):
             console.show(line)
 
     def to_csv(self) -> str:
@@ -127,6 +134,7 @@ class Report:
             "model_bytes": self.model_bytes,
             "closure_bytes": self.slim.closure_bytes,
             "onnxruntime_closure_bytes": self.onnxruntime_closure,
+            "bundle": self.bundle and self.bundle.to_json(folder),
             "components": sorted(self.lock.components),
             "verification": asdict(self.verification) | {"against_onnxruntime": self.against_onnxruntime},
             "sizes": self._size_rows(),

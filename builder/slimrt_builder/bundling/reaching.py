@@ -1,0 +1,101 @@
+"""Works out which of numpy's optional modules some code can import, on any input and any branch.
+
+It reads source and runs nothing, so it serves any version of numpy for any platform. Importing a module
+reaches what its top level imports. Mentioning a name reaches every function and class of numpy that is
+so called, and whatever those import or mention: that is how `np.unique` comes to need numpy.ma.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from .recipe import OPTIONAL_MODULES
+
+
+def reachable_modules(
+    numpy: Mapping[str, bytes], users: Iterable[bytes], imported: Iterable[str]
+) -> set[str]:
+    """Those that the sources `users` can import, those `imported`, and those that they need in turn."""
+    search = _Search(numpy)
+    for name in "numpy", *(f"numpy.{it}" for it in imported):
+        search.load(name)
+    for source in users:
+        search.follow(ast.walk(ast.parse(source)), "")
+    # Of an optional module, a program may call anything.
+    for name in imported:
+        search.mention_all_of(f"numpy.{name}")
+    search.finish()
+    return {name for name in OPTIONAL_MODULES if f"numpy.{name}" in search.loaded}
+
+
+class _Search:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+        self.loaded: set[str] = set()
+        self._mentioned: set[str] = set()
+        # What has not been followed yet, by name: a definition, and the package that it imports from.
+        self._definitions: defaultdict[str, list[tuple[ast.AST, str]]] = defaultdict(list)
+
+    def load(self, module: str) -> None:
+        if module in self.loaded or module.partition(".")[0] != "numpy":
+            return
+        stem = module.replace(".", "/")
+        is_package = f"{stem}/__init__.py" in self._files
+        source = self._files.get(f"{stem}/__init__.py" if is_package else f"{stem}.py")
+        if source is None:  # an extension, or a name within a module
+            return
+        self.loaded.add(module)
+        parent = module.rpartition(".")[0]
+        self.load(parent)
+        package = module if is_package else parent
+        for node in _run_at_import(ast.parse(source)):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                # A module's __getattr__ names every lazy module; asking for one is what counts.
+                if node.name != "__getattr__":
+                    self._definitions[node.name].append((node, package))
+            else:
+                self._follow_import(node, package)
+
+    def mention_all_of(self, module: str) -> None:
+        self._mentioned.update(
+            name for name, found in self._definitions.items() if any(it == module for _, it in found)
+        )
+
+    def follow(self, nodes: Iterable[ast.AST], package: str) -> None:
+        for node in nodes:
+            self._follow_import(node, package)
+            match node:
+                case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
+                    self._mentioned.add(name)
+
+    def finish(self) -> None:
+        while names := self._mentioned & self._definitions.keys():
+            for definition, package in [it for name in names for it in self._definitions.pop(name)]:
+                self.follow(ast.walk(definition), package)
+
+    def _follow_import(self, node: ast.AST, package: str) -> None:
+        match node:
+            case ast.Import(aliases):
+                for alias in aliases:
+                    self.load(alias.name)
+            case ast.ImportFrom(module, aliases, level):
+                base = package.rsplit(".", level - 1)[0] if level else ""
+                origin = ".".join(filter(None, [base, module]))
+                for name in origin, *(f"{origin}.{it.name}" for it in aliases):
+                    self.load(name)
+            # By the attribute alone, since numpy itself goes by many names.
+            case ast.Attribute(ast.Name(), name) if name in OPTIONAL_MODULES:
+                self.load(f"numpy.{name}")
+
+
+def _run_at_import(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a module, less the insides of its definitions and what only type checkers see."""
+    for child in ast.iter_child_nodes(node):
+        match child:
+            case ast.FunctionDef() | ast.ClassDef():
+                yield child
+            case ast.If(ast.Name("TYPE_CHECKING") | ast.Compare(ast.Name("__name__")), orelse=otherwise):
+                yield from _run_at_import(ast.Module(otherwise, []))
+            case _:
+                yield child
+                yield from _run_at_import(child)
