@@ -20,6 +20,7 @@ from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
 from .machine_code import default_target, require_toolchain
+from .no_numpy import files_beside, loaded_by_path, native_models
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
 from .registry import generate_registry
@@ -48,6 +49,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         require_toolchain(lock.target)
     else:
         lock = replace(lock, target=default_target())
+    lock = replace(lock, no_numpy=settings.no_numpy)
     for_blocks = lock.granularity == "block"
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
@@ -62,13 +64,24 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         background = stack.enter_context(ThreadPoolExecutor())
         # Parsing the whole runtime takes about as long as tracing does, in its own process.
         stripping = background.submit(full_files, lock.target)
-        models = embed(sources, scratch / "models", lock.target) if settings.embed else {}
+        if lock.no_numpy:
+            converted = native_models(sources, lock, scratch, embedded=settings.embed)
+        else:
+            converted = embed(sources, scratch / "models", lock.target) if settings.embed else {}
+        models, beside = (converted, {}) if settings.embed else ({}, converted)
         trace, references = collect(
-            sources, scratch, settings.shapes, for_blocks=for_blocks, target=lock.target
+            sources,
+            scratch,
+            settings.shapes,
+            for_blocks=for_blocks,
+            target=lock.target,
+            no_numpy=lock.no_numpy,
         )
-        if models:
+        if converted:
             drop_optimiser(trace)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
+        if beside:
+            references = loaded_by_path(references)
         if for_blocks and (
             unfed := [it.name for it in sources.workloads if not (it.feeds or it.recorded_as)]
         ):
@@ -118,7 +131,13 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             "report.html": report.to_html(),
         }
         files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
-        publish(folder, files | {wheel.name: wheel.read_bytes()} | (bundle.outputs if bundle else {}))
+        publish(
+            folder,
+            files
+            | files_beside(beside)
+            | {wheel.name: wheel.read_bytes()}
+            | (bundle.outputs if bundle else {}),
+        )
     remove_earlier_wheels(folder / wheel.name)
     if not bundle:
         remove_earlier_bundle(folder)

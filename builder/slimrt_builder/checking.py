@@ -74,7 +74,13 @@ def check(workloads: Sequence[Workload], wheel: Wheel | None, scratch: Path) -> 
         for index, (workload, _) in enumerate(hopeful)
     ]
     site = [isolated_site(wheel.path, wheel.requires, scratch / "site")] if wheel else []
-    outcomes = replay(wheel.package if wheel else "slimrt", tasks, scratch, only_path=site)
+    outcomes = replay(
+        wheel.package if wheel else "slimrt",
+        tasks,
+        scratch,
+        only_path=site,
+        components=wheel.components if wheel else (),
+    )
     for (workload, verdict), outcome in zip(hopeful, outcomes):
         verdict.feeds = len(outcome.runs)
         errors = [f"{feed}: {run.error}" for feed, run in zip(workload.feeds, outcome.runs) if run.error]

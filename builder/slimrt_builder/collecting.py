@@ -22,6 +22,7 @@ def collect(
     *,
     for_blocks: bool = False,
     target: str | None = None,
+    no_numpy: bool = False,
 ) -> tuple[Trace, list[Reference]]:
     """The trace, and what there is to verify a wheel against. Models are loaded for the `target`, if any."""
     listed = {path: (lock.needed, lock.lines) for path, lock in sources.locks.items()}
@@ -39,7 +40,7 @@ def collect(
                 sources.workloads, shapes or {}, scratch, blocks=True, environment=environment
             )
             traces.append(traced)
-            if target not in (None, "any") and references:
+            if target not in (None, "any") and references and not no_numpy:
                 on_numpy, references = trace_fallback(references, scratch)
                 traces += on_numpy
     trace, all_lines = Trace(), [lines for _, lines in listed.values()]

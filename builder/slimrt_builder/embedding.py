@@ -5,14 +5,14 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from slimrt_tracer.trace_file import Trace
 
 from . import console
-from .converting import convert, is_converted
+from .converting import ProviderChoice, convert, is_converted
 from .errors import BuildError
 from .lock import Lock
 from .package import pack, unpack, with_members
@@ -22,7 +22,9 @@ from .wheels import slim_wheels
 from .workloads import Workload
 
 
-def embed(sources: Sources, folder: Path, target: str) -> dict[str, Path]:
+def embed(
+    sources: Sources, folder: Path, target: str, providers: Sequence[ProviderChoice] = ()
+) -> dict[str, Path]:
     """Convert every model into `folder`, point the workloads at the results, and return those by name."""
     locked = {name: path for path, lock in sources.locks.items() for name in lock.models}
     known_as = {it.model.resolve(): Path(it.recorded_as or it.model.absolute()) for it in sources.workloads}
@@ -36,7 +38,7 @@ def embed(sources: Sources, folder: Path, target: str) -> dict[str, Path]:
         # One that is converted already may have been so for a provider.
         for model in [*filter(is_converted, targets)]:
             shutil.copyfile(model, targets.pop(model))
-        convert(targets, environment=runtime_environment(target))
+        convert(targets, providers=providers, environment=runtime_environment(target))
     sources.workloads = [replace(it, converted=files[names[it.model.resolve()]]) for it in sources.workloads]
     for name, lock_file in locked.items():
         digest = sources.locks[lock_file].models[name]

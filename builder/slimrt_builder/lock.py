@@ -15,7 +15,7 @@ from .blocks import Lines, is_block_id
 from .bundling.recipe import Recipe
 from .catalogue import resolve_id
 from .errors import BuildError
-from .selection import select, with_native, without_native
+from .selection import needs_numpy, select, with_native, without_native, without_numpy
 from .source import runtime_version
 from .targets import TARGETS
 from .trace_reader import read_text
@@ -43,6 +43,7 @@ class Lock:
     keep: frozenset[str] = frozenset()
     lines: Lines = field(default_factory=Lines)
     models: Mapping[str, str] = field(default_factory=dict)
+    no_numpy: bool = False
     bundle: Recipe | None = None
 
     def __post_init__(self) -> None:
@@ -54,6 +55,16 @@ class Lock:
         for noun, allowed in ("target", TARGETS), ("granularity", GRANULARITIES):
             if getattr(self, noun) not in allowed:
                 raise BuildError(f"{getattr(self, noun)!r} is no {noun}; choose from {', '.join(allowed)}")
+        if self.no_numpy:
+            self._check_no_numpy()
+
+    def _check_no_numpy(self) -> None:
+        if self.target == "any":
+            raise BuildError("--no-numpy needs C kernels, so a compiler, and a --target other than any")
+        if self.granularity == "block":
+            raise BuildError("--no-numpy keeps all that any shape needs, so --granularity cannot be block")
+        if kept := sorted(filter(needs_numpy, self.keep)):
+            raise BuildError(f"--no-numpy leaves out {kept[0]}, so it cannot be kept")
 
     @property
     def package(self) -> str:
@@ -66,11 +77,15 @@ class Lock:
         needed = without_native(self.needed) if self.target == "any" else self.needed
         wanted = needed | {it for it in self.keep if not is_block_id(it)}
         selected = select(wanted, self.granularity, embedded=bool(self.models))
-        return without_native(selected) if self.target == "any" else with_native(selected, self.granularity)
+        if self.target == "any":
+            return without_native(selected)
+        selected = with_native(selected, self.granularity)
+        return without_numpy(selected) if self.no_numpy else selected
 
     def to_toml(self) -> str:
         settings = {"format": FORMAT_VERSION, "slimrt": runtime_version()}
         settings |= {choice: getattr(self, choice) for choice in CHOICES}
+        settings |= {"no-numpy": True} if self.no_numpy else {}
         lists = [
             ("keep", "Added by hand, with --keep.", self.keep),
             (
@@ -134,6 +149,8 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
         items = content.setdefault(key, [])
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
             raise BuildError(f"{path}: {key} must be a list of strings")
+    if not isinstance(no_numpy := content.get("no-numpy", False), bool):
+        raise BuildError(f"{path}: no-numpy must be true or false")
     needed = frozenset(resolve_id(name, path) for name in content["components"])
     keep = frozenset(resolve_keep(name, path) for name in content["keep"])
     lines = Lines.parse(content["lines"], path)
@@ -146,6 +163,7 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
             keep=keep,
             lines=lines,
             models=models,
+            no_numpy=no_numpy,
             bundle=Recipe.from_table(content["bundle"]) if "bundle" in content else None,
             **{it: content[it] for it in CHOICES if it in content},
         )

@@ -36,17 +36,27 @@ def listed(obstacles: Sequence[str]) -> str:
 
 def native_models(sources: Sources, lock: Lock, scratch: Path, *, embedded: bool) -> dict[str, Path]:
     """Convert every model for the native provider, and return the files by name. Refuse any that needs numpy."""
-    unproved = [*sources.traces, *sources.configs, *(path for path, it in sources.locks.items() if not it.no_numpy)]
+    unproved = [
+        *sources.traces,
+        *sources.configs,
+        *(path for path, it in sources.locks.items() if not it.no_numpy),
+    ]
     if unproved and not sources.workloads:
-        raise BuildError(f"--no-numpy needs models, and {unproved[0]} holds none; name them too, or trace with --record")
+        raise BuildError(
+            f"--no-numpy needs models, and {unproved[0]} holds none; name them too, or trace with --record"
+        )
     if not embedded and not sources.workloads and not any(it.models for it in sources.locks.values()):
         return {}  # a lock file alone, whose models were written when it was
     files = embed(sources, scratch / "models", lock.target, [ProviderChoice("native", {})])
     names = {it.converted: it.name for it in sources.workloads if it.converted}
     with console.step("Looking for nodes that need numpy"):
         found = find_obstacles([*names], lock.target, scratch)
-    if refusals := [f"{name} needs numpy for:\n{listed(it)}" for name, it in zip(names.values(), found) if it]:
-        raise BuildError("\n".join([*refusals, "Build without --no-numpy, or with --numpy to override a setting."]))
+    if refusals := [
+        f"{name} needs numpy for:\n{listed(it)}" for name, it in zip(names.values(), found) if it
+    ]:
+        raise BuildError(
+            "\n".join([*refusals, "Build without --no-numpy, or with --numpy to override a setting."])
+        )
     return files
 
 

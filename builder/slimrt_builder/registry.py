@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from .catalogue import Catalogue, Component, Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
+from .selection import has_numpy
 from .source import runtime_folder
 
 _HEADER = '''\
@@ -32,7 +33,8 @@ def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
     sections = [
         _HEADER,
         "# The opset ranges of every kernel in the full runtime, kept or not.",
-        _opset_ranges(catalogue.values()),
+        # They name the kernels that a model lacks, which without numpy it cannot be given anyway.
+        _opset_ranges(catalogue.values() if has_numpy(selected) else kept),
         _table("VARIANTS: dict[str, list[str]]", variants),
         _table("PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]]", passes),
         _table("SHAPE_RULES: dict[str, str]", dict(sorted(shape_rules.items()))),

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from slimrt_tracer.environment import IGNORE_IMPORTS, TRACE_BLOCKS, TRACE_INTO
 
 from .processes import ONE_THREAD, run_python
+from .selection import has_numpy
 
 _WORKER = Path(__file__).with_name("worker.py")
 
@@ -65,13 +68,16 @@ def replay(
     `launcher` goes between the interpreter and the worker. With `blocks`, the trace has the lines that ran.
     """
     folder = Path(tempfile.mkdtemp(dir=scratch))
+    is_plain = not has_numpy(components)
+    feeds = {feed: _as_plain_feed(feed) if is_plain else feed for it in tasks for feed in it.feeds}
     job = {
         "package": package,
         "tasks": [
             {
                 "model": it.source(package, bool(only_path)),
-                "feeds": [str(feed) for feed in it.feeds],
+                "feeds": [str(feeds[feed]) for feed in it.feeds],
                 "level": it.level,
+                "plain": is_plain,
             }
             for it in tasks
         ],
@@ -87,6 +93,22 @@ def replay(
     purpose = "load the wheel" if only_path else f"run the models on {package}"
     run_python(purpose, [*flags, *launcher, _WORKER, "job", "result"], folder, environment)
     return [
-        Outcome(**result | {"runs": [Run(**run) for run in result.get("runs", ())]})
+        Outcome(**result | {"runs": [_read_run(**run) for run in result.get("runs", ())]})
         for result in pickle.loads((folder / "result").read_bytes())
     ]
+
+
+def _as_plain_feed(path: Path) -> Path:
+    """A copy of a pickled feed that can be read without numpy."""
+    arrays = {name: np.asarray(it) for name, it in pickle.loads(path.read_bytes()).items()}
+    copy = path.with_suffix(".plain")
+    copy.write_bytes(
+        pickle.dumps({name: (it.dtype.name, it.shape, it.tobytes()) for name, it in arrays.items()})
+    )
+    return copy
+
+
+def _read_run(buffers: Sequence[tuple[str, Sequence[int], bytes]] | None = None, **run: Any) -> Run:
+    if buffers is None:
+        return Run(**run)
+    return Run([np.frombuffer(data, code).reshape(shape) for code, shape, data in buffers])

@@ -6,6 +6,12 @@ from .catalogue import Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogu
 
 NATIVE_PROVIDER = "provider/native"
 _PARTITIONER = frozenset({"provider/partition", "kernel/slimrt/Group/1"})
+_UNAIDED = _PARTITIONER | {NATIVE_PROVIDER, "c/copy", "arrays/plain", "provider/unaided", "format/slim"}
+_NUMPY_FREE = (
+    *("native/", "c/", "provider/", "arrays/plain/", "format/slim/"),
+    *("api/io_binding/", "api/profiling/", "api/run_async/"),
+    *("kernel/slimrt/Group/", "kernel/ai.onnx/Identity/", "kernel/ai.onnx/If/"),
+)
 
 
 def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool = False) -> frozenset[str]:
@@ -50,6 +56,19 @@ def with_native(selected: frozenset[str], granularity: str) -> frozenset[str]:
     return selected | kernels | _PARTITIONER | {NATIVE_PROVIDER, "c/copy"}
 
 
+def without_numpy(selected: frozenset[str]) -> frozenset[str]:
+    """For a wheel with no dependencies, which reads converted models alone."""
+    return frozenset(it for it in selected if not needs_numpy(it)) | _UNAIDED
+
+
+def needs_numpy(component: str) -> bool:
+    return not f"{component}/".startswith(_NUMPY_FREE)
+
+
+def has_numpy(selected: Collection[str]) -> bool:
+    return "arrays/plain" not in selected or "arrays/numpy" in selected
+
+
 def companions(kernels: Collection[str]) -> set[str]:
     """All that could serve these kernels: variants, shape rules, and passes whose results they can run."""
     ops, found = ops_of(kernels), set()
@@ -69,7 +88,7 @@ def ops_of(components: Iterable[str]) -> set[str]:
     return {it.qualified_op for it in map(full_catalogue().get, components) if isinstance(it, Kernel)}
 
 
-def requirements(selected: Iterable[str]) -> list[str]:
+def requirements(selected: Collection[str]) -> list[str]:
     """What a wheel of these components depends on, in pip's syntax."""
     optional = {full_catalogue()[component].requires for component in selected}
-    return ["numpy>=1.24", *sorted(optional - {""})]
+    return ["numpy>=1.24"] * has_numpy(selected) + sorted(optional - {""})

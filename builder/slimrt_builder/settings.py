@@ -24,6 +24,7 @@ class Settings:
     project: Mapping[str, Any] = field(default_factory=dict)
     keep: Sequence[str] = ()
     embed: bool = False
+    no_numpy: bool = False
     bundle: Recipe | None = None
     max_size: int | None = None
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
@@ -64,6 +65,7 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         "keep": lambda: [resolve_keep(it, key) for it in _list_of(str, key, value)],
         "max-size": lambda: parse_size(str(value)),
         "embed": lambda: _flag(key, value),
+        "no-numpy": lambda: _flag(key, value),
         "bundle": lambda: project_table(value, folder),
         "shape": lambda: _shapes(value),
     }

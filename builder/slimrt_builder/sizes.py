@@ -59,7 +59,7 @@ def measure_levels(wheel: Path, lock: Lock) -> dict[str, Size]:
     for level in GRANULARITIES:
         if level == lock.granularity:
             sizes[level] = replace(sizes["slim"], build=level)
-        elif level != "block" or (lock.lines and not lock.lines.stale_modules()):
+        elif level != "block" or (lock.lines and not lock.lines.stale_modules() and not lock.no_numpy):
             other = replace(lock, granularity=level)
             sizes[level] = measure(level, other.components, package_files(other))
     return sizes

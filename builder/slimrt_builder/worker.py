@@ -1,9 +1,10 @@
 """Runs models on one runtime, in a process of its own: `python worker.py JOB RESULT`.
 
 The same script drives the full runtime, a slim wheel and onnxruntime. For a wheel it runs in an
-interpreter that sees nothing else, so it imports only the standard library and numpy up front.
+interpreter that sees nothing else, so it imports only the standard library up front.
 """
 
+import ctypes
 import importlib
 import os
 import pickle
@@ -30,10 +31,28 @@ def check_wheel(package: Any, components: list[str]) -> None:
                 provider().library.kernel(component.removeprefix("c/"))
 
 
-def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] | None) -> dict[str, Any]:
-    """Outputs or an error for each feed. With `shapes`, a feed that is not on disk yet is made up first."""
+def run_on_arrays(session: Any, feed: dict[str, Any]) -> dict[str, Any]:
     import numpy as np
 
+    np.random.seed(0)
+    return {"outputs": session.run(None, feed)}
+
+
+def run_on_buffers(session: Any, feed: dict[str, Any]) -> dict[str, Any]:
+    """Without numpy, a tensor comes and goes as its type, its shape and its bytes."""
+    outputs = session.run(None, {name: c_array(*it) for name, it in feed.items()})
+    return {"buffers": [(it.format, it.shape, it.tobytes()) for it in outputs]}
+
+
+def c_array(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
+    kind = getattr(ctypes, {"float32": "c_float", "float64": "c_double"}.get(dtype, f"c_{dtype}"))
+    for size in reversed(shape):
+        kind *= size
+    return kind.from_buffer_copy(data)
+
+
+def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] | None) -> dict[str, Any]:
+    """Outputs or an error for each feed. With `shapes`, a feed that is not on disk yet is made up first."""
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
@@ -51,8 +70,8 @@ def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] |
 
                 path.write_bytes(pickle.dumps(seeded_feed(session.get_inputs(), shapes)))
             with suppress(ImportError):  # a bundle has it only if a kernel or the program draws numbers
-                np.random.seed(0)
-            runs.append({"outputs": session.run(None, pickle.loads(path.read_bytes()))})
+                run = run_on_buffers if task["plain"] else run_on_arrays
+            runs.append(run(session, pickle.loads(path.read_bytes())))
         except Exception as error:
             runs.append({"error": str(error)})
     return {"inputs": [port.name for port in session.get_inputs()], "runs": runs}

@@ -151,9 +151,7 @@ class NumpyArrays:
             array = np.array(texts, object).reshape(array.shape)
         if array.dtype != dtype:
             raise InvalidArgument(f"input {port.name!r} is {array.dtype}, but the model takes {dtype_name}")
-        if not port.admits(array.shape):
-            got, wanted = list(array.shape), list(port.shape or ())
-            raise InvalidArgument(f"input {port.name!r} has shape {got}, but the model takes {wanted}")
+        port.check_shape(array.shape)
         # Bits must not depend on how the caller laid the feed out.
         array = array.view() if array.flags.c_contiguous and array.flags.aligned else array.copy()
         array.flags.writeable = False

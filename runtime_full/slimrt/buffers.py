@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import sys
 from array import array
-from ctypes import PYFUNCTYPE, Structure, addressof, c_char_p, c_int, c_ssize_t, c_void_p, py_object, pythonapi
+from ctypes import (
+    PYFUNCTYPE,
+    Structure,
+    addressof,
+    c_char_p,
+    c_int,
+    c_ssize_t,
+    c_void_p,
+    py_object,
+    pythonapi,
+)
 from math import prod
 
 from .api.values import OrtValue

@@ -32,6 +32,11 @@ def need(component: str) -> Any:
     return found
 
 
+def has_numpy() -> bool:
+    """False in a build made with --no-numpy."""
+    return find("arrays/numpy") is not None
+
+
 def left_out(components: Iterable[str], model: str = "") -> LeftOut:
     """The error for components that a slim build lacks; `model` is the path of the one that needs them."""
     from shlex import quote

@@ -6,6 +6,7 @@ import struct
 from math import prod
 
 from .dtypes import FORMATS
+from .errors import InvalidArgument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -184,6 +185,11 @@ class Port:
             len(shape) == len(self.shape)
             and all(size == got for size, got in zip(self.shape, shape) if isinstance(size, int))
         )
+
+    def check_shape(self, shape: Sequence[int]) -> None:
+        if not self.admits(shape):
+            got, wanted = list(shape), list(self.shape or ())
+            raise InvalidArgument(f"input {self.name!r} has shape {got}, but the model takes {wanted}")
 
 
 class Graph:

@@ -61,7 +61,8 @@ def _read(data: Any, file: BinaryIO | None, supply: Supply | None) -> Model:
 
 def load_model(source: str | bytes, supply: Supply | None = None) -> Model:
     model = read_model(source, supply)
-    check_model(model, "" if isinstance(source, bytes) else source)
+    if components.has_numpy():  # otherwise the partition tells what can run
+        check_model(model, "" if isinstance(source, bytes) else source)
     return model
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from . import components, itt
+from .components import has_numpy
 from .executor import Program
 from .loading import load_model, naming
 from .markers import component
@@ -35,12 +36,14 @@ def prepare(
     with itt.loading(source), naming(source):
         overridden = options._sizes or options._initializers
         model = components.need("api/overrides")(source, options) if overridden else load_model(source)
-        arrays: NumpyArrays = components.need("arrays/numpy")()
+        arrays: NumpyArrays = components.need("arrays/numpy" if has_numpy() else "arrays/plain")()
         if model.is_converted:
             partition = _partition(model, providers)
         else:
             level = options.graph_optimization_level
             partition = components.need("optimiser/graph")(model, level, providers, disabled_optimizers)
+        if not has_numpy():
+            components.need("provider/unaided").require_no_obstacles(model, partition)
         if options.optimized_model_filepath:
             if partition:
                 partition.dissolve()

@@ -754,6 +754,9 @@ def load(component: str) -> object:
     if component == 'dtype/ml_dtypes':
         from .arrays import ExtendedDtypes as arrays_ExtendedDtypes
         return arrays_ExtendedDtypes
+    if component == 'arrays/plain':
+        from .buffers import PlainArrays as buffers_PlainArrays
+        return buffers_PlainArrays
     if component == 'format/onnx':
         from .formats.onnx_reader import read_onnx as formats_onnx_reader_read_onnx
         return formats_onnx_reader_read_onnx
@@ -2353,4 +2356,7 @@ def load(component: str) -> object:
     if component == 'shape/unsqueeze':
         from .shapes.layout import unsqueeze as shapes_layout_unsqueeze
         return shapes_layout_unsqueeze
+    if component == 'provider/unaided':
+        from .unaided import Unaided as unaided_Unaided
+        return unaided_Unaided
     return None

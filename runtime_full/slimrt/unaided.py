@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from . import components
 from .buffers import PLAIN_DTYPES
-from .errors import Fail, LeftOut
+from .errors import EPFail, Fail, LeftOut
 from .markers import component
 from .providers.groups import GROUP
 from .providers.native.library import load_library
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
     from .graph import Model
     from .providers.partitioning import Partition
 
@@ -34,16 +37,27 @@ def obstacles(model: Model, partition: Partition) -> list[str]:
 
 
 @component("provider/unaided")
-def require_no_obstacles(model: Model, partition: Partition | None) -> None:
-    if partition is None:
-        try:
-            load_library()
-        except OSError as error:
-            raise Fail(f"this build has no numpy, and its C kernels do not load: {error}") from error
-        raise Fail("this build has no numpy, and the native provider is turned off")
-    if found := obstacles(model, partition):
-        raise LeftOut(
-            "This build has no numpy, and its C kernels cannot run all of the model:\n  "
-            + "\n  ".join(found)
-            + "\nAdd the model and rebuild: slimrt build slimrt.lock MODEL"
-        )
+class Unaided:
+    """Raises where the full runtime would turn to numpy."""
+
+    @staticmethod
+    def require_no_obstacles(model: Model, partition: Partition | None) -> None:
+        if partition is None:
+            try:
+                load_library()
+            except OSError as error:
+                raise Fail(f"this build has no numpy, and its C kernels do not load: {error}") from error
+        assert partition, "the native provider stands in for the CPU"
+        if found := obstacles(model, partition):
+            listed = "".join(f"  {it}\n" for it in found)
+            raise LeftOut(
+                f"This build has no numpy, and its C kernels cannot run all of the model:\n{listed}"
+                "Add the model and rebuild: slimrt build slimrt.lock MODEL"
+            )
+
+    @staticmethod
+    def refusal(provider: Any, prepared: Any, inputs: Sequence[Any]) -> Exception:
+        """The error for a run that a provider has just declined."""
+        if not hasattr(provider, "attempt"):
+            return EPFail(f"{provider.name} declined the run, and this build has no numpy to fall back on")
+        return Fail(provider.attempt(prepared, inputs))

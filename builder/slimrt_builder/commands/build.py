@@ -1,14 +1,12 @@
 """Build, verify and measure a wheel that holds only what the sources use."""
 
 import argparse
-from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
 
 from .. import console
 from ..bundling.options import add_bundle_arguments, wanted_recipe
 from ..errors import BuildError
-from ..lock import CHOICES, Lock
+from ..lock import CHOICES
 from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
 from ..targets import TARGETS
 from .arguments import add_granularity, add_inputs, add_json, add_output
@@ -47,6 +45,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="put the models in the wheel, converted, and leave the ONNX reader and the passes out",
     )
+    parser.add_argument(
+        "--numpy",
+        action=argparse.BooleanOptionalAction,
+        help="with --no-numpy the wheel has no dependencies, and the models are written beside it, converted",
+    )
     parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
     add_json(parser)
     add_bundle_arguments(parser)
@@ -63,11 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
         if not paths:
             raise BuildError("name a SOURCE or a program after --, or set sources in [tool.slimrt]")
     sources = gather_sources(paths, inputs)
+    locks, no_numpy = sources.locks.values(), None if arguments.numpy is None else not arguments.numpy
     settings = Settings(
         flags={it: getattr(arguments, it) for it in CHOICES if getattr(arguments, it) is not None},
         project={it: project[it] for it in CHOICES if it in project},
         keep=arguments.keep or project.get("keep", ()),
-        embed=_embeds(arguments.embed, sources.locks.values(), project),
+        embed=_switch(arguments.embed, [bool(it.models) for it in locks], project.get("embed")),
+        no_numpy=_switch(no_numpy, [it.no_numpy for it in locks], project.get("no-numpy")),
         bundle=wanted_recipe(arguments, sources.locks, project.get("bundle")),
         max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
         shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
@@ -83,8 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _embeds(flag: bool | None, locks: Collection[Lock], project: Mapping[str, Any]) -> bool:
+def _switch(flag: bool | None, in_locks: list[bool], in_project: bool | None) -> bool:
     """As for the other choices, the flag beats lock files, and lock files beat the project."""
     if flag is not None:
         return flag
-    return any(lock.models for lock in locks) if locks else project.get("embed", False)
+    return any(in_locks) if in_locks else bool(in_project)

@@ -22,7 +22,10 @@ def identity(value: Any, /) -> Any:
 
 @op("If", since=1)
 def if_(condition: Tensor, /, *, then_branch: Body, else_branch: Body) -> tuple[Any, ...]:
-    return tuple(then_branch() if condition.item() else else_branch())
+    """The condition is read as a plain buffer, so that builds without numpy can hold this."""
+    if condition.nbytes != 1:
+        raise ValueError(f"its condition must be one bool, but has shape {list(condition.shape)}")
+    return tuple(then_branch() if any(condition.tobytes()) else else_branch())
 
 
 def _stack_steps(steps: Sequence[Sequence[Tensor]], body: Body, skipped: int) -> list[Tensor]:

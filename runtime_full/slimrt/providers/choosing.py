@@ -23,11 +23,12 @@ NATIVE = "NativeExecutionProvider"
 
 
 def get_available_providers() -> list[str]:
-    return [NATIVE, NUMPY, CPU] if _has_native() else [NUMPY, CPU]
+    return [NATIVE] * _has_native() + [NUMPY] * components.has_numpy() + [CPU]
 
 
 def _has_native() -> bool:
-    provider = os.environ.get("SLIMRT_PROVIDERS") != "numpy" and components.find("provider/native")
+    is_off = os.environ.get("SLIMRT_PROVIDERS") == "numpy" and components.has_numpy()
+    provider = not is_off and components.find("provider/native")
     return bool(provider and provider.is_available())
 
 
@@ -88,7 +89,7 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
     """The providers that come before numpy, which takes all that is left, each with its options."""
     found = []
     for name, options in chosen.items():
-        if name == NUMPY:
+        if name == NUMPY and components.has_numpy():
             break
         if "provider" in options:
             found.append((custom_provider(options), options))
@@ -98,7 +99,7 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
 
 
 def _prefers_native() -> bool:
-    return os.environ.get("SLIMRT_PROVIDERS") == "native" and _has_native()
+    return (os.environ.get("SLIMRT_PROVIDERS") == "native" or not components.has_numpy()) and _has_native()
 
 
 @component("provider/custom")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .. import components
 from ..dtypes import onnx_name
 from ..errors import EPFail, LeftOut
 from ..executor import Program
@@ -66,7 +67,7 @@ class Group:
         self, arrays: NumpyArrays, options: SessionOptions, may_fall_back: Callable[[], bool]
     ) -> None:
         self._arrays = arrays
-        self._may_fall_back = may_fall_back
+        self._may_fall_back = may_fall_back if components.has_numpy() else lambda: False
         self._fallback: Program | None = None
         self._is_prepared = False
         try:
@@ -86,6 +87,8 @@ class Group:
                 return outputs
         except Exception as error:
             self._report(error)
+        if not components.has_numpy():
+            raise components.need("provider/unaided").refusal(self.provider, self._prepared, inputs)
         # Its kernels were looked up at load. Setting them up only now keeps weights from being held twice.
         self._fallback = self._fallback or Program(self.graph, self._arrays)
         return self._fallback.run(inputs, RunOptions())
