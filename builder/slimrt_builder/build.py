@@ -20,7 +20,7 @@ from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
 from .machine_code import default_target, require_toolchain
-from .no_numpy import files_beside, loaded_by_path, native_models
+from .no_numpy import loaded_by_path, native_models
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
 from .registry import generate_registry
@@ -131,13 +131,8 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             "report.html": report.to_html(),
         }
         files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
-        publish(
-            folder,
-            files
-            | files_beside(beside)
-            | {wheel.name: wheel.read_bytes()}
-            | (bundle.outputs if bundle else {}),
-        )
+        files |= {file.name: file.read_bytes() for file in (*beside.values(), wheel)}
+        publish(folder, files | (bundle.outputs if bundle else {}))
     remove_earlier_wheels(folder / wheel.name)
     if not bundle:
         remove_earlier_bundle(folder)

@@ -143,7 +143,7 @@ def read_lock(path: Path) -> Lock:
 
 
 def _lock_from(content: dict[str, Any], path: Path) -> Lock:
-    if unknown := content.keys() - {"format", "slimrt", "bundle", *CHOICES, *_LISTS}:
+    if unknown := content.keys() - {"format", "slimrt", "no-numpy", "bundle", *CHOICES, *_LISTS}:
         raise BuildError(f"{path} has a key that this slimrt does not know: {min(unknown)!r}")
     for key in _LISTS:
         items = content.setdefault(key, [])

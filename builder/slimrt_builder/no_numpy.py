@@ -1,7 +1,7 @@
 """`--no-numpy`: wheels with no dependencies, for models that the native provider runs alone."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def listed(obstacles: Sequence[str]) -> str:
 
 
 def native_models(sources: Sources, lock: Lock, scratch: Path, *, embedded: bool) -> dict[str, Path]:
-    """Convert every model for the native provider, and return the files by name. Refuse any that needs numpy."""
+    """Each model by name, converted for the native provider. One that needs numpy is refused."""
     unproved = [
         *sources.traces,
         *sources.configs,
@@ -66,7 +66,3 @@ def loaded_by_path(references: Sequence[Reference]) -> list[Reference]:
         replace(it, task=replace(it.task, model=it.task.converted or it.task.model, converted=None))
         for it in references
     ]
-
-
-def files_beside(models: Mapping[str, Path]) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in models.values()}

@@ -88,6 +88,14 @@ def ops_of(components: Iterable[str]) -> set[str]:
     return {it.qualified_op for it in map(full_catalogue().get, components) if isinstance(it, Kernel)}
 
 
+def ops_run_by(components: Collection[str]) -> set[str]:
+    """Without numpy there are no kernels to count, and the lowerings say which ops run."""
+    if has_numpy(components):
+        return ops_of(components)
+    lowerings = (it for it in map(full_catalogue().get, components) if isinstance(it, Lowering))
+    return ops_of(components).union(*(it.ops for it in lowerings))
+
+
 def requirements(selected: Collection[str]) -> list[str]:
     """What a wheel of these components depends on, in pip's syntax."""
     optional = {full_catalogue()[component].requires for component in selected}

@@ -10,7 +10,7 @@ from .distributions import installed_bytes
 from .lock import GRANULARITIES, Lock
 from .machine_code import libraries
 from .package import pack, package_files, unpack
-from .selection import ops_of, requirements
+from .selection import ops_run_by, requirements
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def measure_levels(wheel: Path, lock: Lock) -> dict[str, Size]:
         dependencies = _dependency_bytes(*requirements(components))
         return Size(
             build,
-            len(ops_of(components)),
+            len(ops_run_by(components)),
             len(components),
             *own,
             dependencies,

@@ -90,7 +90,7 @@ def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Pa
 
 
 def providers_of(lock: Lock) -> list[str]:
-    return ["native", "numpy"] if NATIVE_PROVIDER in lock.components else ["numpy"]
+    return ["native"] * (NATIVE_PROVIDER in lock.components) + ["numpy"] * (not lock.no_numpy)
 
 
 def expected_on(provider: str, reference: Reference) -> Reference:
