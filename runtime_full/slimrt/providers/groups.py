@@ -12,7 +12,7 @@ from ..options import RunOptions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from ..arrays import NumpyArrays
@@ -33,9 +33,10 @@ class Group:
     def __init__(self, nodes: list[Node], provider: Provider, name: str, failures: list[str]) -> None:
         self.provider = provider
         self._failures = failures  # shared by the provider's groups, which warn once between them
-        members = set(nodes)
+        inner = inner_graphs(nodes)
+        members = {*nodes, *inner, *(node for graph in inner for node in graph.nodes)}
         made = [output for node in nodes for output in node.outputs]
-        read = dict.fromkeys(value for node in nodes for value in node.inputs if value)
+        read = dict.fromkeys(value for node in nodes for value in node.reads({}))
         taken = [value for value in read if not value.constant and value.producer not in members]
         # With optimisation off, nodes that nothing reads still run.
         given = [value for value in made if value.users.keys() - members] or made[-1:]
@@ -104,6 +105,11 @@ class Group:
         if not self._failures:
             self._failures.append(message)
             warn(f"{message}; falling back to numpy", RuntimeWarning, stacklevel=2)
+
+
+def inner_graphs(nodes: Iterable[Node]) -> list[Graph]:
+    """Their subgraphs at any depth, each before those that it holds."""
+    return [it for node in nodes for graph in node.subgraphs for it in (graph, *inner_graphs(graph.nodes))]
 
 
 def _stand_in(value: Value, users: list[Node | Graph]) -> Value:

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import prod
 
 from ..markers import component
-from .groups import GROUP, Group
+from .groups import GROUP, Group, inner_graphs
 from .settings import provider_settings
 
 TYPE_CHECKING = False
@@ -29,7 +29,8 @@ class Partition:
         self.groups: list[Group] = []
         # Why each provider left a node.
         self.refusals: dict[Node, dict[str, str]] = {}
-        self._graphs = [model.graph, *(graph for node in model.graph.walk() for graph in node.subgraphs)]
+        self._graphs = [model.graph, *inner_graphs(model.graph.nodes)]
+        self._taken_whole: set[Graph] = set()  # with the node that holds them
         for provider, options in providers:
             settings = provider_settings(getattr(provider, "defaults", {}), options)
             if configure := getattr(provider, "configure", None):
@@ -43,10 +44,12 @@ class Partition:
             graph.nodes = [node for part in parts for node in part]
 
     def _claim(self, provider: Provider, max_groups: int | None, min_work: int) -> None:
-        staged = {
-            graph: _stages(graph, {it for it in graph.nodes if self._asks(provider, it)})
-            for graph in self._graphs
-        }
+        staged = {}
+        for graph in self._graphs:
+            if graph not in self._taken_whole:
+                claimed = {it for it in graph.nodes if self._asks(provider, it)}
+                self._taken_whole.update(inner_graphs(claimed))
+                staged[graph] = _stages(graph, claimed)
         candidates = [
             (sum(map(work, nodes)), graph, stage, nodes)
             for graph, stages in staged.items()
@@ -72,7 +75,7 @@ class Partition:
             return False
         answer = (
             "it runs subgraphs, whose nodes are offered instead"
-            if node.subgraphs
+            if node.subgraphs and not getattr(provider, "takes_subgraphs", False)
             else provider.supports(node)
         )
         if isinstance(answer, str) or not answer:
@@ -102,6 +105,8 @@ def _stages(graph: Graph, claimed: set[Node]) -> dict[int, list[Node]]:
 
 def work(node: Node) -> int:
     """Roughly how many multiplications and additions the node does."""
+    if node.subgraphs:
+        return max(sum(map(work, graph.nodes)) for graph in node.subgraphs)
     depth = 1
     if "Conv" in node.op:
         depth = _elements(node.inputs[1], slice(1, None))

@@ -14,8 +14,9 @@ class Provider(Protocol):
     """Runs parts of a graph. docs/providers.md has an example.
 
     It may also have `defaults`, a dict of options; `configure(options)`, which is called first;
-    `attach(arrays, session_options)`, which is called before `prepare`; and `checks_shapes`, true if it
-    takes every size from real buffers, so that it can be shown what a converted file says about shapes.
+    `attach(arrays, session_options)`, which is called before `prepare`; `checks_shapes`, true if it
+    takes every size from real buffers, so that it can be shown what a converted file says about shapes;
+    and `takes_subgraphs`, true to be offered nodes such as If whole.
     """
 
     name: str

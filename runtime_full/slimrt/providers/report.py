@@ -27,14 +27,14 @@ def write_report(path: str, model: Model, partition: Partition, devices: Sequenc
     nodes = [_describe(node, NUMPY, None, partition) for node in model.graph.walk() if node.op != GROUP]
     groups = []
     for group in partition.groups:
-        members, device = group.graph.nodes, group.provider.name
+        members, device = [*group.graph.walk()], group.provider.name
         nodes += [_describe(node, device, group.graph.name, partition) for node in members]
         groups.append(
             {
                 "name": group.graph.name,
                 "device": device,
                 "nodeNum": len(members),
-                "work": sum(map(work, members)),
+                "work": sum(map(work, group.graph.nodes)),
                 "inputs": [port.name for port in group.graph.input_ports],
                 "outputs": [port.name for port in group.graph.output_ports],
             }

@@ -30,6 +30,8 @@ class Planner:
         self._slots: dict[object, int] = {it: slot for slot, it in enumerate([None, *inputs])}
         self._steps: list[tuple[Callable[..., Any], list[int], list[tuple[int, str | None]], bool]] = []
         for step in steps:
+            if bind := getattr(step.function, "bind", None):
+                bind(library)
             packings = getattr(step.function, "packings", {})
             reads = [self._read(it, packings.get(position)) for position, it in enumerate(step.inputs)]
             writes = [(self._add(it, None), it.dtype) for it in step.outputs]
@@ -66,7 +68,9 @@ class Planner:
     def plan(self, plan: Plan, inputs: Sequence[View]) -> list[View]:
         """Write the calls to `plan`, and return the outputs."""
         frame, readers = self._frame.copy(), self._readers
-        frame[1 : 1 + len(inputs)] = inputs
+        for slot, view in enumerate(inputs, 1):
+            frame[slot] = view
+            view.storage.readers += readers[slot]
         for function, reads, writes, folds in self._steps:
             arguments = [frame[slot] for slot in reads]
             results = function(plan, *arguments)

@@ -75,6 +75,10 @@ class NativeProvider:
     def configure(self, options: Mapping[str, Any]) -> None:
         self.opt_level = options["opt_level"]
 
+    @property
+    def takes_subgraphs(self) -> bool:
+        return self.opt_level >= 3
+
     def attach(self, arrays: NumpyArrays, options: SessionOptions) -> None:
         self.arrays = arrays
         self.threads = thread_count(options.intra_op_num_threads)

@@ -51,7 +51,8 @@ def schedule(group: Graph, fuse: bool) -> list[list[Step]]:
             wanted = [
                 it for index, it in enumerate(node.outputs) if not index or _any_used(node.outputs[index:])
             ]
-            steps.append(Step(match.use(), node.inputs, wanted, _read(node, match), match.kind == "folds"))
+            inputs = [*node.inputs, *getattr(match.function, "captures", ())]
+            steps.append(Step(match.use(), inputs, wanted, _read(node, match), match.kind == "folds"))
     return _staged(steps)
 
 
@@ -62,7 +63,8 @@ def _any_used(values: Sequence[Value]) -> bool:
 def _read(node: Node, match: Match) -> list[Value]:
     """The inputs whose elements the match needs while planning."""
     positions = match.reads
-    return [it for at, it in enumerate(node.inputs) if it and (at in positions or -1 in positions)]
+    own = [it for at, it in enumerate(node.inputs) if it and (at in positions or -1 in positions)]
+    return [*own, *getattr(match.function, "reads", ())]
 
 
 def _choose(nodes: list[Node]) -> dict[Node, Match]:

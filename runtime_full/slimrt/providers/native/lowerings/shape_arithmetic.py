@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from math import prod
+from math import ceil, floor, prod
 
 from ....dtypes import from_code
 from ....markers import folds, lowers
@@ -95,6 +95,36 @@ def fold_extreme(plan: Plan, /, *operands: View, node: Node) -> View:
 def fold_comparison(plan: Plan, a: View, b: View, /, *, node: Node) -> View:
     names = {"Equal": "eq", "Less": "lt", "LessOrEqual": "le", "Greater": "gt", "GreaterOrEqual": "ge"}
     return _each(getattr(operator, names[node.op]), "bool", a, b)
+
+
+@folds("Not", "And", "Or", "Xor", takes="bool")
+def fold_logic(plan: Plan, /, *operands: View, node: Node) -> View:
+    return _each(getattr(operator, f"__{node.op.lower()}__"), "bool", *operands)
+
+
+@folds("Mod", takes="index")
+def fold_modulo(plan: Plan, a: View, b: View, /, *, fmod: int = 0) -> View:
+    return _each((lambda a, b: a - b * _divide(a, b)) if fmod else operator.mod, a.dtype, a, b)
+
+
+@folds("Floor", "Ceil", takes="float32")
+def fold_rounding(plan: Plan, x: View, /, *, node: Node) -> View:
+    return _each(floor if node.op == "Floor" else ceil, x.dtype, x)
+
+
+@folds("ReduceProd", takes="index")
+class FoldProduct:
+    """The size of some axes together."""
+
+    def __init__(self, *, axes: tuple[int, ...] = (), keepdims: int = 1, node: Node) -> None:
+        (x, *chosen), self._shape = node.inputs, (1,) if keepdims else ()
+        require(
+            x and len(x.shape or ()) == 1 and not chosen and axes in ((), (0,), (-1,)), "it is not a vector's"
+        )
+
+    def __call__(self, plan: Plan, x: View, /) -> View:
+        require(x.rank == 1, "it is not a vector's")
+        return known(x.dtype, [prod(x.items())], self._shape)
 
 
 @folds("Where", takes="bool any")
