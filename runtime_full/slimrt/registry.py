@@ -560,7 +560,7 @@ SHAPE_RULES: dict[str, str] = {
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Abs': [('native/formula/function_of_one', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/change_sign', 'lowers', 'int8|int16|int32|int64', ())],
     'Add': [('native/formula/add', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
-    'And': [('native/lowers/logic', 'lowers', 'bool', ())],
+    'And': [('native/folds/fold_logic', 'folds', 'bool', (-1,)), ('native/lowers/logic', 'lowers', 'bool', ())],
     'ArgMax': [('native/lowers/place_of_extreme', 'lowers', 'float32|int32|int64', ())],
     'ArgMin': [('native/lowers/place_of_extreme', 'lowers', 'float32|int32|int64', ())],
     'AveragePool': [('native/lowers/Pool', 'lowers', 'float32', ())],
@@ -570,7 +570,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'BitwiseXor': [('native/lowers/bitwise_logic', 'lowers', 'integer', ())],
     'Cast': [('native/folds/FoldCast', 'folds', 'any', (-1,)), ('native/lowers/Cast', 'lowers', 'plain', ())],
     'CastLike': [('native/lowers/Cast', 'lowers', 'plain', ())],
-    'Ceil': [('native/formula/ceiling', 'formula', 'float32', ())],
+    'Ceil': [('native/formula/ceiling', 'formula', 'float32', ()), ('native/folds/fold_rounding', 'folds', 'float32', (-1,))],
     'Clip': [('native/formula/clip', 'formula', 'float32', ()), ('native/lowers/clip_integers', 'lowers', 'integer', ())],
     'Concat': [('native/lowers/concat', 'lowers', 'any', ()), ('native/folds/fold_concat', 'folds', 'any', (-1,))],
     'ConstantOfShape': [('native/folds/ConstantOfShape', 'folds', 'int64', (-1,)), ('native/lowers/ConstantOfShape', 'lowers', 'int64', (0,))],
@@ -588,7 +588,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Exp': [('native/formula/function_of_one', 'formula', 'float32', ())],
     'Expand': [('native/folds/expand', 'folds', 'any', (-1,)), ('native/lowers/expand', 'lowers', 'any int64', (1,))],
     'Flatten': [('native/lowers/flatten', 'lowers', 'any', ())],
-    'Floor': [('native/formula/whole_number', 'formula', 'float32', ())],
+    'Floor': [('native/formula/whole_number', 'formula', 'float32', ()), ('native/folds/fold_rounding', 'folds', 'float32', (-1,))],
     'GRU': [('native/lowers/Recurrence', 'lowers', 'float32 float32 float32 float32 int32 float32', ())],
     'Gather': [('native/lowers/gather', 'lowers', 'any index', ()), ('native/folds/fold_gather', 'folds', 'any index', (-1,))],
     'GatherElements': [('native/lowers/gather_elements', 'lowers', 'any index', ())],
@@ -603,6 +603,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'HardSigmoid': [('native/formula/hard_sigmoid', 'formula', 'float32', ())],
     'HardSwish': [('native/formula/hard_swish', 'formula', 'float32', ())],
     'Identity': [('native/folds/identity', 'folds', 'any', (-1,)), ('native/lowers/identity', 'lowers', 'any', ())],
+    'If': [('native/lowers/Branching', 'lowers', 'bool', (0,))],
     'InstanceNormalization': [('native/lowers/GroupNormalization', 'lowers', 'float32', ())],
     'IsNaN': [('native/lowers/is_nan', 'lowers', 'float32|float64', ())],
     'LSTM': [('native/lowers/Recurrence', 'lowers', 'float32 float32 float32 float32 int32 float32', ())],
@@ -619,11 +620,11 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Mean': [('native/formula/mean', 'formula', 'float32', ())],
     'Min': [('native/formula/minimum', 'formula', 'float32', ()), ('native/folds/fold_extreme', 'folds', 'index', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
     'Mish': [('native/formula/mish', 'formula', 'float32', ())],
-    'Mod': [('native/lowers/modulo', 'lowers', 'integer', ())],
+    'Mod': [('native/folds/fold_modulo', 'folds', 'index', (-1,)), ('native/lowers/modulo', 'lowers', 'integer', ())],
     'Mul': [('native/formula/multiply', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/integer_arithmetic', 'lowers', 'integer', ())],
     'Neg': [('native/formula/negate', 'formula', 'float32', ()), ('native/folds/fold_arithmetic', 'folds', 'int32|int64|float32', (-1,)), ('native/lowers/change_sign', 'lowers', 'int8|int16|int32|int64', ())],
-    'Not': [('native/lowers/invert', 'lowers', 'bool', ())],
-    'Or': [('native/lowers/logic', 'lowers', 'bool', ())],
+    'Not': [('native/folds/fold_logic', 'folds', 'bool', (-1,)), ('native/lowers/invert', 'lowers', 'bool', ())],
+    'Or': [('native/folds/fold_logic', 'folds', 'bool', (-1,)), ('native/lowers/logic', 'lowers', 'bool', ())],
     'PRelu': [('native/formula/prelu', 'formula', 'float32', ())],
     'Pad': [('native/lowers/pad_axes', 'lowers', 'any int64 any index', (1, 3))],
     'Pow': [('native/formula/power', 'formula', 'float32', ()), ('native/formula/any_power', 'formula', 'float32', ())],
@@ -636,7 +637,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'ReduceMax': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'ReduceMean': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'ReduceMin': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
-    'ReduceProd': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,))],
+    'ReduceProd': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/folds/FoldProduct', 'folds', 'index', (-1,))],
     'ReduceSum': [('native/lowers/LastRunningTotal', 'lowers', 'float32|int32|int64 int64', (1,)), ('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'ReduceSumSquare': [('native/lowers/Reduction', 'lowers', 'float32 int64', (1,))],
     'Relu': [('native/formula/relu', 'formula', 'float32', ())],
@@ -670,7 +671,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Unsqueeze': [('native/folds/unsqueeze', 'folds', 'any', (-1,)), ('native/lowers/unsqueeze', 'lowers', 'any int64', (1,))],
     'Upsample': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
     'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,)), ('native/lowers/where', 'lowers', 'bool any', ())],
-    'Xor': [('native/lowers/logic', 'lowers', 'bool', ())],
+    'Xor': [('native/folds/fold_logic', 'folds', 'bool', (-1,)), ('native/lowers/logic', 'lowers', 'bool', ())],
     'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.DequantizeLinear': [('native/lowers/Dequantize', 'lowers', 'uint8|int8|int32 float32 uint8|int8|int32', ())],
     'com.microsoft.DynamicQuantizeMatMul': [('native/lowers/DynamicProduct', 'lowers', 'float32 byte float32 byte float32', ())],
@@ -1915,6 +1916,9 @@ def load(component: str) -> object:
     if component == 'native/lowers/attention':
         from .providers.native.lowerings.attention import attention as providers_native_lowerings_attention_attention
         return providers_native_lowerings_attention_attention
+    if component == 'native/lowers/Branching':
+        from .providers.native.lowerings.branches import Branching as providers_native_lowerings_branches_Branching
+        return providers_native_lowerings_branches_Branching
     if component == 'native/lowers/Convolution':
         from .providers.native.lowerings.convolution import Convolution as providers_native_lowerings_convolution_Convolution
         return providers_native_lowerings_convolution_Convolution
@@ -2098,6 +2102,9 @@ def load(component: str) -> object:
     if component == 'native/folds/FoldCast':
         from .providers.native.lowerings.shape_arithmetic import FoldCast as providers_native_lowerings_shape_arithmetic_FoldCast
         return providers_native_lowerings_shape_arithmetic_FoldCast
+    if component == 'native/folds/FoldProduct':
+        from .providers.native.lowerings.shape_arithmetic import FoldProduct as providers_native_lowerings_shape_arithmetic_FoldProduct
+        return providers_native_lowerings_shape_arithmetic_FoldProduct
     if component == 'native/folds/fold_arithmetic':
         from .providers.native.lowerings.shape_arithmetic import fold_arithmetic as providers_native_lowerings_shape_arithmetic_fold_arithmetic
         return providers_native_lowerings_shape_arithmetic_fold_arithmetic
@@ -2113,6 +2120,15 @@ def load(component: str) -> object:
     if component == 'native/folds/fold_gather':
         from .providers.native.lowerings.shape_arithmetic import fold_gather as providers_native_lowerings_shape_arithmetic_fold_gather
         return providers_native_lowerings_shape_arithmetic_fold_gather
+    if component == 'native/folds/fold_logic':
+        from .providers.native.lowerings.shape_arithmetic import fold_logic as providers_native_lowerings_shape_arithmetic_fold_logic
+        return providers_native_lowerings_shape_arithmetic_fold_logic
+    if component == 'native/folds/fold_modulo':
+        from .providers.native.lowerings.shape_arithmetic import fold_modulo as providers_native_lowerings_shape_arithmetic_fold_modulo
+        return providers_native_lowerings_shape_arithmetic_fold_modulo
+    if component == 'native/folds/fold_rounding':
+        from .providers.native.lowerings.shape_arithmetic import fold_rounding as providers_native_lowerings_shape_arithmetic_fold_rounding
+        return providers_native_lowerings_shape_arithmetic_fold_rounding
     if component == 'native/folds/fold_where':
         from .providers.native.lowerings.shape_arithmetic import fold_where as providers_native_lowerings_shape_arithmetic_fold_where
         return providers_native_lowerings_shape_arithmetic_fold_where

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from hypothesis import settings
 
 import slimrt
 from slimrt.providers.native.provider import NativeProvider
@@ -11,6 +12,7 @@ from tests.support.models import single_op
 from tests.support.oracle import assert_same
 
 needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason="there is no C compiler")
+briefly = settings(max_examples=40)
 
 
 class WatchedProvider(NativeProvider):
