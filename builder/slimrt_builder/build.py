@@ -19,7 +19,7 @@ from .embedding import drop_optimiser, embed, model_digest, with_models
 from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
-from .machine_code import default_target, require_toolchain
+from .machine_code import default_target, libraries, require_toolchain
 from .no_numpy import loaded_by_path, native_models
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files
@@ -64,6 +64,8 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         background = stack.enter_context(ThreadPoolExecutor())
         # Parsing the whole runtime takes about as long as tracing does, in its own process.
         stripping = background.submit(full_files, lock.target)
+        if lock.target != "any":  # the report needs these, and an empty cache takes a while to fill
+            background.submit(libraries, full_catalogue(), lock.target)
         if lock.no_numpy:
             converted = native_models(sources, lock, scratch, embedded=settings.embed)
         else:
