@@ -101,9 +101,9 @@ def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
         tag = platform_of(lock.target).tag
         name = name.replace("-any.whl", f"-{tag}.whl")
         (description,) = (path for path in members if path.endswith(".dist-info/WHEEL"))
-        text = members[description].replace(b"Purelib: true", b"Purelib: false")
+        impure = members[description].replace(b"Purelib: true", b"Purelib: false")
         added = {f"{lock.package}/{path}": content for path, content in machine_code.items()}
-        members = with_members(members, added | {description: text.replace(b"-any", f"-{tag}".encode())})
+        members = with_members(members, added | {description: impure.replace(b"-any", f"-{tag}".encode())})
     (scratch / name).write_bytes(pack(members))
     return scratch / name
 

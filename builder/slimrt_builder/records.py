@@ -32,7 +32,8 @@ class Record:
         return sorted({name for key, name in self.trace.models if usage and key in usage.models})
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path, target: str | None = None) -> Record:
+    """Models are loaded for the `target`, if one is given."""
     if path.suffix.lower() == ".whl":
         wheel = read_wheel(path)
         return Record(_holding(wheel.components), Trace(), wheel=wheel)
@@ -43,8 +44,20 @@ def read_record(path: Path) -> Record:
     if sources.locks:
         return _locked(path)
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
-        trace, _ = collect(sources, Path(scratch))
-    return Record(_holding(frozenset(trace.components)), trace)
+        trace, _ = collect(sources, Path(scratch), target=target)
+    needed = frozenset(trace.components)
+    return Record(Lock(needed, target=target) if target else _holding(needed), trace)
+
+
+def read_pair(first: Path, second: Path) -> tuple[Record, Record]:
+    """A source that is compared with a build is taken for that build's target."""
+    builds = {path: read_record(path) for path in (first, second) if _is_built(path)}
+    target = next((it.lock.target for it in builds.values()), None)
+    return builds.get(first) or read_record(first, target), builds.get(second) or read_record(second, target)
+
+
+def _is_built(path: Path) -> bool:
+    return path.suffix.lower() in (".whl", ".lock") or (path / "slimrt.lock").is_file()
 
 
 def _holding(components: frozenset[str]) -> Lock:

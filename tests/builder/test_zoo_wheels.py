@@ -1,9 +1,14 @@
 """Each real model, through its own slim wheel, on feeds that the trace never saw."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from scripts.zoo import zoo
+from slimrt_builder.lock import read_lock
+from slimrt_builder.package import build_wheel, package_files
+from tests.support.native import needs_native
 from tests.support.oracle import assert_same, run_onnxruntime
 from tests.support.wheels import build, metadata, run_on_wheel
 from tests.support.workloads import tolerance, zoo_model
@@ -25,19 +30,46 @@ def same_embeddings(actual, expected, feed):
 TASKS = {"ddddocr-int8": same_characters, "minilm-int8": same_embeddings}
 
 
-@pytest.mark.parametrize(
-    "name", [name if name in SMALLEST else pytest.param(name, marks=pytest.mark.slow) for name in zoo.names()]
-)
-def test_slim_wheel_is_small_and_matches_onnxruntime(name, tmp_path):
+@pytest.fixture
+def model(name, tmp_path):
     zoo_model(name)
     zoo.export(name, tmp_path)
-    model, feeds = tmp_path / "model.onnx", zoo.feeds(name, "other")
-    wheel = build(tmp_path / "out", model, "--inputs", *tmp_path.glob("trace_*.npz"), "--target", "any")
-    assert wheel.stat().st_size <= (40_000 if name in SMALLEST else 60_000)
-    assert metadata(wheel).get_all("Requires-Dist") == ["numpy>=1.24"]
-    for feed, actual in zip(feeds, run_on_wheel(wheel, model, feeds), strict=True):
-        expected = run_onnxruntime(model, feed)
-        assert_same(actual, expected, **tolerance(name))
-        if name in TASKS:
-            TASKS[name](actual, expected, feed)
-    model.unlink()
+    yield tmp_path / "model.onnx"
+    (tmp_path / "model.onnx").unlink()
+
+
+def build_for(model, target):
+    return build(
+        model.parent / "out", model, "--inputs", *model.parent.glob("trace_*.npz"), "--target", target
+    )
+
+
+def assert_all_match_onnxruntime(name, model, *wheels):
+    feeds = zoo.feeds(name, "other")
+    answers = [run_onnxruntime(model, feed) for feed in feeds]
+    for wheel in wheels:
+        assert metadata(wheel).get_all("Requires-Dist") == ["numpy>=1.24"]
+        for feed, actual, expected in zip(feeds, run_on_wheel(wheel, model, feeds), answers, strict=True):
+            assert_same(actual, expected, **tolerance(name))
+            if name in TASKS:
+                TASKS[name](actual, expected, feed)
+
+
+@pytest.mark.parametrize("name", SMALLEST)
+def test_pure_wheel_is_small_and_matches_onnxruntime(name, model):
+    wheel = build_for(model, "any")
+    assert wheel.stat().st_size <= 40_000
+    assert_all_match_onnxruntime(name, model, wheel)
+
+
+@pytest.mark.slow
+@needs_native
+@pytest.mark.parametrize("name", zoo.names())
+def test_native_wheel_and_its_pure_twin_are_small_and_match_onnxruntime(name, model, monkeypatch):
+    monkeypatch.setenv("SLIMRT_PROVIDERS", "native")
+    native = build_for(model, "host")
+    lock = replace(read_lock(native.with_name("slimrt.lock")), target="any")
+    pure = build_wheel(lock, package_files(lock), model.parent / "pure")
+    assert native.stat().st_size <= 250_000
+    assert pure.stat().st_size <= 60_000
+    assert_all_match_onnxruntime(name, model, native, pure)

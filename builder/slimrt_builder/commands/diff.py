@@ -20,9 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..records import read_record
+    from ..records import read_pair
 
-    before, after = read_record(arguments.before), read_record(arguments.after)
+    before, after = read_pair(arguments.before, arguments.after)
     added, removed = (
         sorted(after.components - before.components),
         sorted(before.components - after.components),
