@@ -34,7 +34,8 @@ def check_wheel(package: Any, components: list[str]) -> None:
 def run_on_arrays(session: Any, feed: dict[str, Any]) -> dict[str, Any]:
     import numpy as np
 
-    np.random.seed(0)
+    with suppress(ImportError):  # a bundle has it only if a kernel or the program draws numbers
+        np.random.seed(0)
     return {"outputs": session.run(None, feed)}
 
 
