@@ -62,7 +62,11 @@ def transform(
     model: Model, level: int, providers: Chosen, disabled: Collection[str] = ()
 ) -> Partition | None:
     """Basic passes, then partitioning, then fusions: an earlier fusion could take nodes from a provider."""
-    optimise(model.graph, model.opsets, select_rules("basic", disabled) if level else {})
+    rules = select_rules("basic", disabled) if level else {}
+    if level > 2:
+        early = {name for provider, _ in devices(providers) for name in getattr(provider, "early_passes", ())}
+        rules |= {name: rule for name, rule in select_rules("layout", disabled).items() if name in early}
+    optimise(model.graph, model.opsets, rules)
     partition = _partition(model, providers)
     groups = partition.groups if partition else []
     for name in ("extended", "layout")[: max(level - 1, 0)]:

@@ -672,16 +672,20 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'Upsample': [('native/lowers/Resize', 'lowers', 'float32 any', (1, 2, 3))],
     'Where': [('native/folds/fold_where', 'folds', 'bool any', (-1,)), ('native/lowers/where', 'lowers', 'bool any', ())],
     'Xor': [('native/folds/fold_logic', 'folds', 'bool', (-1,)), ('native/lowers/logic', 'lowers', 'bool', ())],
+    'com.microsoft.Attention': [('native/lowers/SelfAttention', 'lowers', 'float32 float32 float32 int32', ())],
     'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.DequantizeLinear': [('native/lowers/Dequantize', 'lowers', 'uint8|int8|int32 float32 uint8|int8|int32', ())],
     'com.microsoft.DynamicQuantizeMatMul': [('native/lowers/DynamicProduct', 'lowers', 'float32 byte float32 byte float32', ())],
     'com.microsoft.FastGelu': [('native/formula/fast_gelu', 'formula', 'float32', ())],
     'com.microsoft.FusedConv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
     'com.microsoft.FusedGemm': [('native/lowers/Gemm', 'lowers', 'float32', ())],
+    'com.microsoft.FusedMatMul': [('native/lowers/ScaledMatMul', 'lowers', 'float32', ())],
     'com.microsoft.Gelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.MatMulIntegerToFloat': [('native/lowers/ScaledProduct', 'lowers', 'byte byte float32 float32 byte byte float32', ())],
     'com.microsoft.QuantizeLinear': [('native/lowers/Quantize', 'lowers', 'float32 float32 byte', ())],
     'com.microsoft.QuickGelu': [('native/formula/quick_gelu', 'formula', 'float32', ())],
+    'com.microsoft.SkipLayerNormalization': [('native/lowers/SkipNormalization', 'lowers', 'float32', ())],
+    'com.microsoft.SkipSimplifiedLayerNormalization': [('native/lowers/SkipNormalization', 'lowers', 'float32', ())],
     'slimrt.Attention': [('native/lowers/attention', 'lowers', 'float32', ())],
     'slimrt.Linear': [('native/lowers/MatMul', 'lowers', 'float32', ())],
     'slimrt.RoundToGrid': [('native/formula/round_to_grid', 'formula', 'float32', ())],
@@ -2141,6 +2145,15 @@ def load(component: str) -> object:
     if component == 'native/lowers/ConstantOfShape':
         from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
         return providers_native_lowerings_shape_arithmetic_ConstantOfShape
+    if component == 'native/lowers/ScaledMatMul':
+        from .providers.native.lowerings.transformer import ScaledMatMul as providers_native_lowerings_transformer_ScaledMatMul
+        return providers_native_lowerings_transformer_ScaledMatMul
+    if component == 'native/lowers/SelfAttention':
+        from .providers.native.lowerings.transformer import SelfAttention as providers_native_lowerings_transformer_SelfAttention
+        return providers_native_lowerings_transformer_SelfAttention
+    if component == 'native/lowers/SkipNormalization':
+        from .providers.native.lowerings.transformer import SkipNormalization as providers_native_lowerings_transformer_SkipNormalization
+        return providers_native_lowerings_transformer_SkipNormalization
     if component == 'native/lowers/TransposedConvolution':
         from .providers.native.lowerings.transposed_convolution import TransposedConvolution as providers_native_lowerings_transposed_convolution_TransposedConvolution
         return providers_native_lowerings_transposed_convolution_TransposedConvolution

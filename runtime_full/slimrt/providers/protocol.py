@@ -16,7 +16,8 @@ class Provider(Protocol):
     It may also have `defaults`, a dict of options; `configure(options)`, which is called first;
     `attach(arrays, session_options)`, which is called before `prepare`; `checks_shapes`, true if it
     takes every size from real buffers, so that it can be shown what a converted file says about shapes;
-    and `takes_subgraphs`, true to be offered nodes such as If whole.
+    `takes_subgraphs`, true to be offered nodes such as If whole; and `early_passes`, the ids of layout
+    passes to run before it is offered any.
     """
 
     name: str

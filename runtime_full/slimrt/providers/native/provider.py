@@ -58,6 +58,7 @@ class NativeProvider:
     name = "NativeExecutionProvider"
     defaults: Mapping[str, Any] = {"max_groups": None}
     checks_shapes = True
+    early_passes = ("pass/widen_float16",)  # the kernels are for float32
     arrays: NumpyArrays
 
     def __init__(self, library: Library | None = None) -> None:
