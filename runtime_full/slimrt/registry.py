@@ -675,6 +675,7 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'com.microsoft.Attention': [('native/lowers/SelfAttention', 'lowers', 'float32 float32 float32 int32', ())],
     'com.microsoft.BiasGelu': [('native/formula/gelu', 'formula', 'float32', ())],
     'com.microsoft.DequantizeLinear': [('native/lowers/Dequantize', 'lowers', 'uint8|int8|int32 float32 uint8|int8|int32', ())],
+    'com.microsoft.DynamicQuantizeLSTM': [('native/lowers/QuantizedRecurrence', 'lowers', 'float32 byte byte float32 int32 float32 float32 float32 float32 byte float32 byte', ())],
     'com.microsoft.DynamicQuantizeMatMul': [('native/lowers/DynamicProduct', 'lowers', 'float32 byte float32 byte float32', ())],
     'com.microsoft.FastGelu': [('native/formula/fast_gelu', 'formula', 'float32', ())],
     'com.microsoft.FusedConv': [('native/lowers/Convolution', 'lowers', 'float32', ())],
@@ -2046,6 +2047,9 @@ def load(component: str) -> object:
     if component == 'native/lowers/quantize_dynamically':
         from .providers.native.lowerings.quantization import quantize_dynamically as providers_native_lowerings_quantization_quantize_dynamically
         return providers_native_lowerings_quantization_quantize_dynamically
+    if component == 'native/lowers/QuantizedRecurrence':
+        from .providers.native.lowerings.quantized_lstm import QuantizedRecurrence as providers_native_lowerings_quantized_lstm_QuantizedRecurrence
+        return providers_native_lowerings_quantized_lstm_QuantizedRecurrence
     if component == 'native/lowers/DynamicProduct':
         from .providers.native.lowerings.quantized_products import DynamicProduct as providers_native_lowerings_quantized_products_DynamicProduct
         return providers_native_lowerings_quantized_products_DynamicProduct

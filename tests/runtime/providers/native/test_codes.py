@@ -119,3 +119,22 @@ def test_packed_codes_can_be_unpacked_for_numpy(op, x, w):
     session, provider = native_session(model)
     provider.attempt = lambda *_: "it is left to numpy"
     assert_same(session.run(None, feed), numpy_session(model).run(None, feed))
+
+
+@pytest.mark.parametrize(("direction", "count"), [("forward", 1), ("reverse", 1), ("bidirectional", 2)])
+@pytest.mark.parametrize(("steps", "batch", "is_full"), [(1, 1, False), (3, 1, True), (3, 2, True)])
+def test_lstm(direction, count, steps, batch, is_full):
+    size, along = 5, [20] * is_full
+    states = [floats(count, batch, size, seed=it) if is_full else None for it in range(2)]
+    weights = [codes("int8", count, depth, 4 * size) for depth in (7, size)]
+    parameters = [scales(count, *along) / np.float32(4), codes("int8", count, *along) // np.int8(16)] * 2
+    inputs = [
+        floats(steps, batch, 7),
+        *weights,
+        floats(count, 8 * size) if is_full else None,
+        None,
+        *states,
+        None,
+    ]
+    op, keywords = "com.microsoft.DynamicQuantizeLSTM", {"direction": direction, "hidden_size": size}
+    assert_op_runs_natively(op, inputs + parameters, opset=1, outputs=3, constants=[1, 2], **keywords)

@@ -55,7 +55,8 @@ typedef uvec tile[TILE_ROWS][PANEL_VECTORS];
 
 INLINE void multiply_tile(tile result, const int16_t *x, i64 depth, const uint8_t *w, int rows) {
     tile sums = {0};
-    for (const int16_t *end = x + depth; x < end; w += 4 * PANEL_WIDTH)
+    for (const int16_t *end = x + depth; x < end; w += 4 * PANEL_WIDTH) {
+        __builtin_prefetch((const void *)((uintptr_t)w + depth * PANEL_WIDTH), 0, 2); /* the next panel */
         UNROLLED for (int high = 0; high < 2; high++, x += 2) {
             pairs weights[PANEL_VECTORS];
             UNROLLED for (int v = 0; v < PANEL_VECTORS; v++)
@@ -71,6 +72,7 @@ INLINE void multiply_tile(tile result, const int16_t *x, i64 depth, const uint8_
             }
             __asm__("" : "+r"(w)); /* nor is there a register to keep the loaded bytes in */
         }
+    }
     UNROLLED for (int r = 0; r < rows; r++)
         UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) result[r][v] = sums[r][v];
 }
@@ -78,6 +80,7 @@ INLINE void multiply_tile(tile result, const int16_t *x, i64 depth, const uint8_
 /* Takes as many of the rows as make a tile, and returns how many that is. */
 static __attribute__((noinline)) int multiply_rows(tile sums, const int16_t *x, i64 depth, const uint8_t *w, i64 rows) {
     if (rows >= TILE_ROWS) return multiply_tile(sums, x, depth, w, TILE_ROWS), TILE_ROWS;
+    if (rows >= 4) return multiply_tile(sums, x, depth, w, 4), 4;
     if (rows >= 2) return multiply_tile(sums, x, depth, w, 2), 2;
     return multiply_tile(sums, x, depth, w, 1), 1;
 }
