@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .errors import BuildError
+from .no_numpy import find_obstacles
 from .ort_config import Operator
 from .processes import run_python
 from .replay import Task, replay
+from .selection import has_numpy
 from .tracing import stage
 from .verify import isolated_site
 from .wheels import Wheel
@@ -36,6 +38,8 @@ class Verdict:
     missing: list[str]
     errors: list[str] = field(default_factory=list)
     feeds: int = 0
+    # The nodes and ports that keep it from a --no-numpy build, each with the reason.
+    needs_numpy: list[str] = field(default_factory=list)
 
     @property
     def runs(self) -> bool:
@@ -62,10 +66,12 @@ def check(workloads: Sequence[Workload], wheel: Wheel | None, scratch: Path) -> 
             str(workload.model),
             it.needed,
             it.unsupported,
-            sorted({*it.needed} - wheel.components) if wheel else [],
+            sorted({*it.needed} - wheel.components) if wheel and has_numpy(wheel.components) else [],
         )
         for workload, it in zip(workloads, survey([it.model for it in workloads], scratch))
     ]
+    for verdict, obstacles in zip(verdicts, find_obstacles([it.model for it in workloads], "host", scratch)):
+        verdict.needs_numpy = obstacles
     hopeful = [(workload, verdict) for workload, verdict in zip(workloads, verdicts) if verdict.runs]
     if not hopeful:
         return verdicts

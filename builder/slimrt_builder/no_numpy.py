@@ -22,7 +22,7 @@ _MOST_LISTED = 20
 def find_obstacles(models: Sequence[Path], target: str, scratch: Path) -> list[list[str]]:
     """For each model, the nodes and ports that need numpy, each with the reason."""
     result = scratch / "obstacles.json"
-    arguments = ["-P", _OBSTRUCTED, result, *(it.absolute() for it in models)]
+    arguments: list[str | Path] = ["-P", _OBSTRUCTED, result, *(it.absolute() for it in models)]
     run_python("partition the models", arguments, scratch, ONE_THREAD | runtime_environment(target))
     return list(json.loads(result.read_bytes()))
 

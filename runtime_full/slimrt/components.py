@@ -43,7 +43,9 @@ def left_out(components: Iterable[str], model: str = "") -> LeftOut:
 
     missing = tuple(sorted(components))
     count = "1 component" if len(missing) == 1 else f"{len(missing)} components"
-    if model:
+    if not has_numpy():
+        advice = "It has no numpy, and runs only converted models (.slim). For more, rebuild with --numpy."
+    elif model:
         advice = f"Add the model and rebuild: slimrt build slimrt.lock {quote(model)}"
     else:
         advice = "Rebuild: slimrt build slimrt.lock" + "".join(f" --keep {name}" for name in missing)

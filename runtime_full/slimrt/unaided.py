@@ -60,4 +60,6 @@ class Unaided:
         """The error for a run that a provider has just declined."""
         if not hasattr(provider, "attempt"):
             return EPFail(f"{provider.name} declined the run, and this build has no numpy to fall back on")
-        return Fail(provider.attempt(prepared, inputs))
+        reason = provider.attempt(prepared, inputs)
+        error: Exception = getattr(reason, "kind", Fail)(str(reason))
+        return error

@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("models", type=Path, nargs="+", metavar="MODEL", help="a model, or a workload folder")
     parser.add_argument("--wheel", type=Path, help="a slim wheel, or its folder (default: the full runtime)")
     add_feeds(parser, "inputs to run the model on (default: it is only loaded)")
+    parser.add_argument(
+        "--no-numpy", action="store_true", help="fail unless every model can be built with --no-numpy too"
+    )
     add_json(parser)
 
 
@@ -35,13 +38,29 @@ def run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         verdicts = check(sources.workloads, wheel, Path(scratch))
     all_run = all(verdict.runs for verdict in verdicts)
+    no_numpy = not any(verdict.needs_numpy for verdict in verdicts)
     if arguments.json:
-        models = [asdict(verdict) | {"runs": verdict.runs} for verdict in verdicts]
-        console.show_json({"runs": all_run, "wheel": wheel and str(wheel.path), "models": models})
+        models = [asdict(it) | {"runs": it.runs, "no_numpy": not it.needs_numpy} for it in verdicts]
+        console.show_json(
+            {"runs": all_run, "no_numpy": no_numpy, "wheel": wheel and str(wheel.path), "models": models}
+        )
     else:
         for verdict in verdicts:
             _show(verdict, wheel.path if wheel else None)
-    return 0 if all_run else 1
+            if verdict.runs or arguments.no_numpy:
+                _show_need_of_numpy(verdict)
+    return 0 if all_run and (no_numpy or not arguments.no_numpy) else 1
+
+
+def _show_need_of_numpy(verdict: "Verdict") -> None:
+    from ..no_numpy import listed
+
+    if verdict.needs_numpy:
+        console.show(
+            f"It cannot be built with --no-numpy, as it needs numpy for:\n{listed(verdict.needs_numpy)}"
+        )
+    else:
+        console.show("It can be built with --no-numpy.")
 
 
 def _show(verdict: "Verdict", wheel: Path | None) -> None:

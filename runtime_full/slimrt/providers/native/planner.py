@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...errors import MALFORMED
 from .loops import dense
 from .views import Unplannable, View
 from .weights import Packed, constant_view, pack_constant
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-    from ...graph import Value
+    from ...graph import Node, Value
     from .library import Library
     from .plan import Plan
     from .schedule import Step
@@ -29,6 +30,7 @@ class Planner:
         self._frame: list[Any] = [None] * (1 + len(inputs))
         self._slots: dict[object, int] = {it: slot for slot, it in enumerate([None, *inputs])}
         self._steps: list[tuple[Callable[..., Any], list[int], list[tuple[int, str | None]], bool]] = []
+        self.nodes: list[Node | None] = []  # what each step is part of, to name in errors
         for step in steps:
             if bind := getattr(step.function, "bind", None):
                 bind(library)
@@ -36,6 +38,7 @@ class Planner:
             reads = [self._read(it, packings.get(position)) for position, it in enumerate(step.inputs)]
             writes = [(self._add(it, None), it.dtype) for it in step.outputs]
             self._steps.append((step.function, reads, writes, step.folds))
+            self.nodes += [step.outputs[0].producer] * (len(self._steps) - len(self.nodes))
         self._outputs = [self._read(it, None) for it in outputs]
         self._readers = [0] * len(self._frame)
         for slot in [*(slot for step in self._steps for slot in step[1]), *self._outputs]:
@@ -65,15 +68,20 @@ class Planner:
         )
         return slot
 
-    def plan(self, plan: Plan, inputs: Sequence[View]) -> list[View]:
-        """Write the calls to `plan`, and return the outputs."""
+    def plan(self, plan: Plan, inputs: Sequence[View], steps: int | None = None) -> list[View]:
+        """Write the calls to `plan`, and return the outputs; or write only those of the first `steps`."""
         frame, readers = self._frame.copy(), self._readers
         for slot, view in enumerate(inputs, 1):
             frame[slot] = view
             view.storage.readers += readers[slot]
-        for function, reads, writes, folds in self._steps:
+        for (function, reads, writes, folds), node in zip(self._steps[:steps], self.nodes):
             arguments = [frame[slot] for slot in reads]
-            results = function(plan, *arguments)
+            try:
+                results = function(plan, *arguments)
+            except MALFORMED as error:
+                shapes = ", ".join([str(list(it.shape)) for it in arguments if it])
+                error.args = (f"{node} failed on the shapes {shapes}: {error}",)
+                raise
             for (slot, dtype), result in zip(writes, results if type(results) is tuple else (results,)):
                 # Lowerings were chosen by dtypes that were inferred, and kernels rely on them.
                 if dtype and dtype != result.dtype:
@@ -84,4 +92,4 @@ class Planner:
             for argument in arguments:
                 if type(argument) is View:
                     argument.storage.readers -= 1
-        return [frame[slot] for slot in self._outputs]
+        return [] if steps else [frame[slot] for slot in self._outputs]

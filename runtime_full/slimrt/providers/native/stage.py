@@ -6,11 +6,13 @@ import struct
 from _thread import allocate_lock
 from math import prod
 
+from ...components import has_numpy
 from ...dtypes import FORMATS
-from ...errors import MALFORMED
+from ...errors import MALFORMED, RuntimeException
 from .memory import address_of
 from .plan import Plan
 from .planner import Planner
+from .refusals import Refusal, of_data, of_planning
 from .views import FIRST_INPUT, FIXED, ITEM_SIZES, MOST_ITEMS, Storage, View, dense_strides, require
 from .weights import as_output
 
@@ -66,14 +68,19 @@ class Stage:
             outputs = [self._provider.arrays.empty(dtype, shape) for dtype, shape in results]
             succeeded = calls.run(self._provider.arenas, [*addresses, *map(address_of, outputs)])
         except (MemoryError, ValueError):
-            return "the tensors are too large"
-        return outputs if succeeded else "a kernel refused its data"
+            return Refusal("the run's tensors do not fit in memory", RuntimeException)
+        if succeeded or has_numpy():
+            return outputs if succeeded else "a kernel refused its data"
+        arenas = self._provider.arenas
+        return of_data(
+            self._planner.nodes, lambda steps: self._plan(buffers, values, steps)[0].run(arenas, addresses)
+        )
 
     def _plan_and_keep(self, key: object, buffers: list[memoryview], values: list[bytes]) -> Planned:
         try:
             planned: Planned = self._plan(buffers, values)
         except (*MALFORMED, struct.error) as error:
-            planned = f"{type(error).__name__}: {error}"
+            planned = of_planning(error)
         # A lock that a fork left taken must not stop the child, so a busy one is never waited for.
         if self._provider.opt_level >= 2 and self._lock.acquire(False):
             if len(self._plans) >= _MOST_PLANS:
@@ -82,7 +89,9 @@ class Stage:
             self._lock.release()
         return planned
 
-    def _plan(self, buffers: list[memoryview], values: list[bytes]) -> Planned:
+    def _plan(
+        self, buffers: list[memoryview], values: list[bytes], steps: int | None = None
+    ) -> tuple[CallList, list[tuple[str, Ints]]]:
         inputs, contents = [], iter(values)
         for index, (value, buffer, decides) in enumerate(zip(self.inputs, buffers, self._decides_shapes)):
             view = _input_view(value.dtype or "", buffer, FIRST_INPUT + index)
@@ -91,7 +100,7 @@ class Stage:
                 view = View(view.dtype, view.shape, dense_strides(view.shape), storage)
             inputs.append(view)
         plan = Plan(self._provider.library, self._provider.threads)
-        outputs = self._planner.plan(plan, inputs)
+        outputs = self._planner.plan(plan, inputs, steps)
         for index, view in enumerate(outputs):
             as_output(plan, view, FIRST_INPUT + len(inputs) + index)
         return plan.finish(), [(view.dtype, view.shape) for view in outputs]
