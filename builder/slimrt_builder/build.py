@@ -22,9 +22,11 @@ from .lock import CHOICES, Lock, resolve_keep
 from .machine_code import default_target, libraries, require_toolchain
 from .no_numpy import loaded_by_path, native_models
 from .output import check_writable, publish, remove_earlier_wheels
-from .package import build_wheel, package_files
+from .package import build_wheel, package_files, unpack
 from .registry import generate_registry
+from .reporting.breakdown import break_down
 from .reporting.build_report import Report
+from .reporting.placement import place
 from .selection import NATIVE_PROVIDER
 from .settings import Settings
 from .sizes import Size, format_bytes, full_files, measure_levels
@@ -41,15 +43,11 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
     check_writable(folder)
     if settings.bundle:
         check_early(settings.bundle, folder)
-    choices = _choose(sources.locks, settings)
+    choices = choose(sources.locks, settings)
     keep = frozenset(resolve_keep(name, "--keep") for name in settings.keep)
     # Made now, so that a bad choice fails before the long steps.
     lock = Lock(frozenset(), keep=keep.union(*(it.keep for it in sources.locks.values())), **choices)
-    if "target" in choices:
-        require_toolchain(lock.target)
-    else:
-        lock = replace(lock, target=default_target())
-    lock = replace(lock, no_numpy=settings.no_numpy)
+    lock = replace(with_toolchain(lock, choices), no_numpy=settings.no_numpy)
     for_blocks = lock.granularity == "block"
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
@@ -82,6 +80,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         if converted:
             drop_optimiser(trace)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
+        placements = background.submit(place, references, lock.target)
         if beside:
             references = loaded_by_path(references)
         if for_blocks and (
@@ -100,6 +99,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             stripping.result()
             wheel = build_wheel(lock, package_files(lock), scratch / "slim")
         measuring = background.submit(measure_levels, wheel, lock)
+        breakdown = background.submit(break_down, wheel, lock)
         if models:  # only now, so that the sizes leave them out
             with console.step("Adding the models"):
                 wheel = with_models(wheel, lock, models, scratch)
@@ -123,6 +123,8 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
                 peer,
                 wheel.stat().st_size,
                 {name: file.stat().st_size for name, file in models.items()},
+                breakdown.result().beside(bundle.files, unpack(wheel)) if bundle else breakdown.result(),
+                placements.result(),
                 bundle=bundle,
             )
         texts = {
@@ -141,7 +143,15 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
     return report
 
 
-def _choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
+def with_toolchain(lock: Lock, choices: Mapping[str, Any]) -> Lock:
+    """The lock with a target that can be compiled for here, which must be the chosen one if there is one."""
+    if "target" not in choices:
+        return replace(lock, target=default_target())
+    require_toolchain(lock.target)
+    return lock
+
+
+def choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
     chosen = {**settings.project, **settings.flags}
     for choice in (it for it in CHOICES if it not in settings.flags and locks):
         values = sorted({getattr(lock, choice) for lock in locks.values()})

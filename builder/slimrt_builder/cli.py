@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import bench, build, check, config, convert, demo, diff, merge, trace, why
+from .commands import bench, build, check, config, convert, demo, diff, merge, report, trace, why
 from .errors import BuildError
 from .source import runtime_version
 
@@ -14,6 +14,7 @@ _COMMANDS = {
     "demo": demo,
     "trace": trace,
     "build": build,
+    "report": report,
     "check": check,
     "why": why,
     "diff": diff,

@@ -17,12 +17,12 @@ _err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 def show(content: RenderableType) -> None:
     _out.print(
-        _printable(content) if isinstance(content, str) else content, soft_wrap=isinstance(content, str)
+        printable(content) if isinstance(content, str) else content, soft_wrap=isinstance(content, str)
     )
 
 
 def note(message: str) -> None:
-    _err.print(_printable(message), soft_wrap=True)
+    _err.print(printable(message), soft_wrap=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -41,30 +41,30 @@ def show_json(content: object) -> None:
 
 
 def warn(message: str) -> None:
-    _err.print(Text.assemble(("warning: ", "yellow"), _printable(message)), soft_wrap=True)
+    _err.print(Text.assemble(("warning: ", "yellow"), printable(message)), soft_wrap=True)
 
 
 def fail(message: str) -> None:
-    _err.print(Text.assemble(("error: ", "bold red"), _printable(message)), soft_wrap=True)
+    _err.print(Text.assemble(("error: ", "bold red"), printable(message)), soft_wrap=True)
 
 
 @contextmanager
 def step(activity: str) -> Iterator[None]:
     """Show a long step: with a spinner on a terminal, and as a plain line in a log."""
     if not _err.is_terminal:
-        _err.print(f"{_printable(activity)} ...", soft_wrap=True)
+        _err.print(f"{printable(activity)} ...", soft_wrap=True)
         yield
         return
     start = time.monotonic()
-    with _err.status(Text(_printable(activity))):
+    with _err.status(Text(printable(activity))):
         yield
-    _err.print(f"{_printable(activity)} ({time.monotonic() - start:.1f} s)", style="dim", soft_wrap=True)
+    _err.print(f"{printable(activity)} ({time.monotonic() - start:.1f} s)", style="dim", soft_wrap=True)
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A name in a model must not be able to drive the terminal."""
     return "".join(it if it.isprintable() or it == "\n" else ascii(it)[1:-1] for it in text)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..converting import ProviderChoice
 from ..lock import GRANULARITIES
+from ..targets import TARGETS
 
 
 def add_output(parser: argparse.ArgumentParser, default: str) -> None:
@@ -49,6 +50,16 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_target(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target",
+        choices=TARGETS,
+        metavar="TARGET",
+        help="any: pure Python; host: with C kernels for this platform (default, if there is a compiler); "
+        f"or, with the ziglang package, {', '.join(TARGETS[2:])}",
+    )
+
+
 def add_granularity(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--granularity",
@@ -69,10 +80,16 @@ def add_providers(parser: argparse.ArgumentParser, purpose: str) -> None:
     )
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
+def add_json(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object, and nothing else, to stdout"
     )
+
+
+def add_formats(parser: argparse.ArgumentParser) -> None:
+    formats = parser.add_mutually_exclusive_group()
+    add_json(formats)
+    formats.add_argument("--markdown", action="store_true", help="print Markdown, as for a CI summary")
 
 
 def _named_shape(text: str) -> tuple[str, list[int]]:

@@ -8,8 +8,7 @@ from ..bundling.options import add_bundle_arguments, wanted_recipe
 from ..errors import BuildError
 from ..lock import CHOICES
 from ..settings import DEFAULT_OUTPUT, Settings, parse_size, project_settings
-from ..targets import TARGETS
-from .arguments import add_granularity, add_inputs, add_json, add_output
+from .arguments import add_formats, add_granularity, add_inputs, add_output, add_target
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,13 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--name", help="the name to install and import (default: the one that was imported, or slimrt)"
     )
-    parser.add_argument(
-        "--target",
-        choices=TARGETS,
-        metavar="TARGET",
-        help="any: pure Python; host: with C kernels for this platform (default, if there is a compiler); "
-        f"or, with the ziglang package, {', '.join(TARGETS[2:])}",
-    )
+    add_target(parser)
     add_granularity(parser)
     parser.add_argument(
         "--keep", action="append", metavar="ID", help="add a component that no source needs; can be repeated"
@@ -51,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="with --no-numpy the wheel has no dependencies, and the models are written beside it, converted",
     )
     parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
-    add_json(parser)
+    add_formats(parser)
     add_bundle_arguments(parser)
 
 
@@ -76,12 +69,14 @@ def run(arguments: argparse.Namespace) -> int:
         bundle=wanted_recipe(arguments, sources.locks, project.get("bundle")),
         max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
         shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
-        reserve_stdout=arguments.json,
+        reserve_stdout=arguments.json or arguments.markdown,
     )
     folder = arguments.output or project.get("output", Path(DEFAULT_OUTPUT))
     report = build(sources, folder, settings, arguments.command)
     if arguments.json:
         console.show_json(report.to_json(folder))
+    elif arguments.markdown:
+        console.show(report.to_markdown())
     else:
         report.show()
         console.show(f"Wrote {folder / report.wheel_name}, and report.html beside it")

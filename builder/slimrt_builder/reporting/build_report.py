@@ -1,23 +1,22 @@
-"""A build's results, for the terminal, as sizes.csv and as report.html."""
+"""A build's results, for the terminal, and as JSON, Markdown, sizes.csv and report.html."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
-
-import jinja2
-import pandas as pd
 
 from slimrt_tracer.trace_file import Trace
 
 from .. import console
 from ..bundling.bundle import Bundle
 from ..catalogue import full_catalogue
-from ..lock import CHOICES, GRANULARITIES, Lock
+from ..lock import CHOICES, Lock
 from ..sizes import Size, format_bytes
 from ..verify import Verification
+from . import markdown, page, peers, tables
+from .breakdown import Breakdown
+from .placement import Placement
+from .usage import needs_by_model
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class Report:
     # `sizes` leave embedded models out. These are the wheel as written, and each model by its name.
     file_bytes: int
     model_bytes: Mapping[str, int]
+    breakdown: Breakdown
+    placements: Sequence[Placement]
     # With one, the closures in `sizes` are the bundle's.
     bundle: Bundle | None = None
 
@@ -45,52 +46,17 @@ class Report:
         return self.sizes["full"]
 
     @property
-    def levels(self) -> list[tuple[str, str, str, str]]:
-        """A granularity, its number of components, its wheel, and how that compares with this one."""
-        rows = []
-        for level in GRANULARITIES:
-            if size := self.sizes.get(level):
-                change = f"{size.wheel_bytes / self.slim.wheel_bytes - 1:+.1%}"
-                comparison = "this build" if level == self.lock.granularity else change
-                rows.append((level, str(size.components), format_bytes(size.wheel_bytes), comparison))
-            else:
-                rows.append((level, "", "", "not traced"))
-        return rows
-
-    @property
-    def dropped(self) -> list[str]:
-        return sorted(full_catalogue().keys() - self.lock.components)
-
-    @property
-    def rows(self) -> list[tuple[str, str, str, str]]:
-        """A measure, its value for the full and the slim runtime, and the factor between them."""
-        full = Counter(component.kind for component in full_catalogue().values())
-        slim = Counter(full_catalogue()[component].kind for component in self.lock.components)
-        counts = [
-            ("ops", self.full.ops, self.slim.ops),
-            ("components", self.full.components, self.slim.components),
-            *((f"  {kind}", count, slim[kind]) for kind, count in full.most_common()),
-        ]
-        machine_code = self.full.machine_code_bytes, self.slim.machine_code_bytes
-        sizes = [
-            ("wheel", self.full.wheel_bytes, self.slim.wheel_bytes),
-            ("installed", self.full.installed_bytes, self.slim.installed_bytes),
-            *[("  machine code", *machine_code)] * any(machine_code),
-            ("closure", self.full.closure_bytes, self.slim.closure_bytes),
-        ]
-        return [
-            (name, show(before), show(after), f"{before / after:.1f}x" if after else "")
-            for measures, show in ((counts, str), (sizes, format_bytes))
-            for name, before, after in measures
-        ]
+    def needs(self) -> dict[str, set[str]]:
+        return needs_by_model(self.trace)
 
     @property
     def headline(self) -> str:
         peer = (
             f"; onnxruntime's is {format_bytes(self.onnxruntime_closure)}" if self.onnxruntime_closure else ""
         )
+        dropped = len(full_catalogue()) - self.slim.components
         return (
-            f"Kept {self.slim.components} components and dropped {len(self.dropped)}. "
+            f"Kept {self.slim.components} components and dropped {dropped}. "
             f"The wheel is {format_bytes(self.slim.wheel_bytes)}, and its closure, "
             f"with its dependencies, is {format_bytes(self.slim.closure_bytes)}{peer}."
         )
@@ -111,19 +77,39 @@ class Report:
     def bundled(self) -> list[str]:
         return self.bundle.summary if self.bundle else []
 
+    @property
+    def remarks(self) -> list[str]:
+        """All that there is to say after the verdict."""
+        return [self.verification.coverage, *self.against_onnxruntime, *self.bundled, *self.embedded]
+
     def show(self) -> None:
-        console.show_table(("", "full", "slim", "factor"), self.rows)
-        console.show_table(("granularity", "components", "wheel", "change"), self.levels)
-        verified = f"{self.verification.summary} {self.verification.coverage}"
-        for line in (self.headline, *self.embedded, verified, *self.bundled, *self.against_onnxruntime):
+        tables.full_against_slim(self.lock, self.sizes).show()
+        tables.granularities(self.lock, self.sizes).show()
+        coverage, *others = self.remarks
+        for line in (self.headline, f"{self.verification.summary} {coverage}", *others):
             console.show(line)
+
+    def to_markdown(self) -> str:
+        wheels = self.full.wheel_bytes, self.slim.wheel_bytes
+        title = f"A {format_bytes(wheels[1])} wheel, {tables.factor(*wheels)} smaller than the full runtime"
+        lines = [*self.remarks, *(f"Partition of {it.model}: {it.summary}" for it in self.placements)]
+        closures = peers.closures(self.slim.closure_bytes, self.onnxruntime_closure)
+        return markdown.document(
+            markdown.heading(title),
+            f"`{self.wheel_name}`",
+            f"**{markdown.text(self.verification.summary)}**",
+            "\n".join(f"- {markdown.text(line)}" for line in lines),
+            markdown.table(peers.closure_table(closures)),
+            markdown.folded("Full against slim", tables.full_against_slim(self.lock, self.sizes)),
+            markdown.folded("Granularity", tables.granularities(self.lock, self.sizes)),
+        )
 
     def to_csv(self) -> str:
         rows = self._size_rows()
         rows["slim"] |= {it: getattr(self.verification, it) for it in ("shipped_lines", "lines_run")}
         if self.model_bytes:
             rows["slim"]["model_bytes"] = sum(self.model_bytes.values())
-        return pd.DataFrame(rows.values(), dtype=object).to_csv(index=False, lineterminator="\n")
+        return tables.to_csv(rows.values())
 
     def to_json(self, folder: Path) -> dict[str, Any]:
         return {
@@ -141,10 +127,7 @@ class Report:
         }
 
     def _size_rows(self) -> dict[str, dict[str, Any]]:
-        return {name: asdict(it) | {"closure_bytes": it.closure_bytes} for name, it in self.sizes.items()}
+        return {name: it.to_row() for name, it in self.sizes.items()}
 
     def to_html(self) -> str:
-        environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-        environment.filters["bytes"] = format_bytes
-        template = files("slimrt_builder").joinpath("data/report.html").read_text(encoding="utf-8")
-        return environment.from_string(template).render(report=self)
+        return page.render("build.html", self, self.onnxruntime_closure)

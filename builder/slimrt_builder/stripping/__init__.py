@@ -5,6 +5,6 @@ smaller than forty do. It also imports faster.
 """
 
 from .cutting import cut_modules
-from .linking import LINKED_MODULE, Linker, strip
+from .linking import LINKED_MODULE, Linker, bytes_by_module, strip
 
-__all__ = ["LINKED_MODULE", "Linker", "cut_modules", "strip"]
+__all__ = ["LINKED_MODULE", "Linker", "bytes_by_module", "cut_modules", "strip"]

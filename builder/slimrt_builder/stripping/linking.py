@@ -1,6 +1,6 @@
 """Keeps the definitions that the public names reach, and joins them into one module."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from graphlib import TopologicalSorter
 
@@ -24,9 +24,7 @@ def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -
     """The source to ship, by path within the package. `replaced` stands in for some modules."""
     linker = Linker(replaced)
     exports = linker.exports(public)
-    text, names = linker.link(
-        [_LOADER, *(symbol for module in exports.values() for symbol in module.values())]
-    )
+    text, names = linker.link(_roots(exports))
     packages: dict[str, dict[str, str]] = defaultdict(dict)
     for module, symbols in exports.items():
         packages[module.rpartition(".")[0]] |= {name: names[symbol] for name, symbol in symbols.items()}
@@ -34,6 +32,16 @@ def strip(replaced: Mapping[str, str], public: Sequence[str] = PUBLIC_MODULES) -
     for package, exported in packages.items():
         files[f"{package}/__init__.py".lstrip("/")] = _facade(package, exported, public)
     return dict(sorted(files.items()))
+
+
+def bytes_by_module(replaced: Mapping[str, str]) -> Counter[str]:
+    """How much of the linked module comes from each module of the runtime."""
+    linker = Linker(replaced)
+    return linker.weigh(_roots(linker.exports()))
+
+
+def _roots(exports: Mapping[str, Mapping[str, str]]) -> list[str]:
+    return [_LOADER, *(symbol for module in exports.values() for symbol in module.values())]
 
 
 def _facade(package: str, exported: Mapping[str, str], public: Sequence[str]) -> str:
@@ -92,6 +100,14 @@ class Linker:
         imports = sorted(_renaming(self._external[it], names[it]) for it in symbols if it in self._external)
         body = (MARK.sub(lambda mark: names[self.resolve(mark[1])], it.text) for it in definitions)
         return "\n".join([*imports, *body, ""]), names
+
+    def weigh(self, roots: Sequence[str]) -> Counter[str]:
+        """The bytes that `link` would take from each module, but for the few that renaming adds."""
+        kept, sizes = self._reach(roots)[1], Counter[str]()
+        for name, module in self._modules.items():
+            for definition in kept.intersection(module.definitions):
+                sizes[name] += len(MARK.sub(lambda mark: mark[1].partition(":")[2], definition.text).encode())
+        return sizes
 
     def _reach(self, roots: Sequence[str]) -> tuple[list[str], set[Definition]]:
         """Symbols, nearest to the roots first, and their definitions."""

@@ -1,0 +1,106 @@
+"""Traces and packages workloads as a build would, only to measure them."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from slimrt_tracer.trace_file import Trace
+
+from .. import console
+from ..blocks import Lines
+from ..build import choose, with_toolchain
+from ..collecting import collect
+from ..embedding import drop_optimiser
+from ..lock import Lock, read_lock
+from ..merge import merge_traces
+from ..no_numpy import native_models
+from ..package import build_wheel, package_files
+from ..settings import Settings
+from ..sizes import Size, measure_levels, measure_wheel
+from ..sources import Sources, gather_sources
+from .breakdown import break_down
+from .comparison import Comparison
+from .placement import place
+
+
+def compare(paths: Sequence[Path], settings: Settings, *, with_partition: bool) -> Comparison:
+    named = {name: path for path, name in _names(paths).items()}
+    workloads = {name: _sources_at(path) for name, path in named.items()}
+    earlier = {name: _earlier_locks(path, workloads[name]) for name, path in named.items()}
+    choices = choose({path: it for found in earlier.values() for path, it in found.items()}, settings)
+    common = with_toolchain(Lock(frozenset(), **choices), choices)
+    no_numpy = settings.no_numpy or all(_is_without_numpy(it) for it in earlier.values())
+    common = replace(common, no_numpy=no_numpy)
+    for_blocks = common.granularity == "block"
+    locks, traces, references, alone = {}, [], [], []
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as temporary, ThreadPoolExecutor(2) as background:
+        scratch = Path(temporary)
+        for name, sources in workloads.items():
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            if no_numpy and not _is_without_numpy(earlier[name]):
+                native_models(sources, common, folder, embedded=False)
+            trace, loaded = collect(
+                sources, folder, for_blocks=for_blocks, target=common.target, no_numpy=no_numpy
+            )
+            if no_numpy:
+                drop_optimiser(trace)
+            locks[name] = _lock_for(trace, common, [*earlier[name].values()])
+            alone.append(background.submit(_measure, name, locks[name], folder / "wheel"))
+            trace.save(folder / "trace.csv")
+            traces.append(folder / "trace.csv")
+            references += loaded
+        with console.step(f"Measuring {console.counted(len(locks), 'workload')}"):
+            placing = background.submit(place, references if with_partition else [], common.target)
+            trace = merge_traces(traces, for_blocks=for_blocks)
+            lock = _lock_for(trace, common, [*locks.values()])
+            wheel = build_wheel(lock, package_files(lock), scratch / "together")
+            return Comparison(
+                sizes=measure_levels(wheel, lock),
+                breakdown=break_down(wheel, lock),
+                alone=[it.result() for it in alone],
+                needs={name: it.components for name, it in locks.items()},
+                lock=lock,
+                trace=trace,
+                placements=placing.result(),
+            )
+
+
+def _names(paths: Sequence[Path]) -> dict[Path, str]:
+    """The last part of each path, unless another's is the same."""
+    endings = {path: path.resolve().name for path in paths}
+    uses = Counter(endings.values())
+    return {path: ending if uses[ending] == 1 else str(path) for path, ending in endings.items()}
+
+
+def _sources_at(path: Path) -> Sources:
+    """A build's folder stands for its trace, even if converted models lie in it."""
+    trace = path / "trace.csv"
+    return gather_sources([trace if (path / "slimrt.lock").is_file() and trace.is_file() else path])
+
+
+def _earlier_locks(path: Path, sources: Sources) -> dict[Path, Lock]:
+    """Only a lock file says what was chosen."""
+    in_folder = path / "slimrt.lock"
+    return {in_folder: read_lock(in_folder)} if in_folder.is_file() else sources.locks
+
+
+def _is_without_numpy(earlier: Mapping[Path, Lock]) -> bool:
+    return any(lock.no_numpy for lock in earlier.values())
+
+
+def _lock_for(trace: Trace, common: Lock, earlier: Sequence[Lock]) -> Lock:
+    all_embed = all(it.models for it in earlier)
+    return replace(
+        common,
+        needed=frozenset(trace.components),
+        keep=frozenset(name for it in earlier for name in it.keep),
+        lines=Lines.from_facts(trace.facts, "the merged trace"),
+        models={name: digest for it in earlier if all_embed for name, digest in it.models.items()},
+    )
+
+
+def _measure(name: str, lock: Lock, scratch: Path) -> Size:
+    return measure_wheel(build_wheel(lock, package_files(lock), scratch), lock).named(name)

@@ -1,0 +1,68 @@
+"""Measure slimrt beside other runtimes, on Linux, and write the results into the builder and the docs."""
+
+import argparse
+import json
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from slimrt_builder import console
+from slimrt_builder.errors import BuildError
+from slimrt_builder.reporting.peers import MEASUREMENTS
+
+from . import pages
+from .deployments import FEED, bare_python, build_ours, export, install_peers
+from .racing import race, stage_feed
+from .sizing import measure_zoo
+
+
+def measure_race(name: str, rounds: int, kept: Path, scratch: Path) -> dict[str, Any]:
+    workload = export(name, scratch)
+    with console.step("Installing the peers"):
+        deployments = install_peers(kept, workload / "model.onnx")
+    with console.step(f"Building for {name}"):
+        deployments += build_ours(scratch, workload)
+    with console.step(f"Racing {len(deployments)} deployments"):
+        python, feed = bare_python(scratch / "python"), stage_feed(workload / FEED, scratch / "feed")
+        return asdict(race(name, deployments, python, feed, rounds))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.peers", description=__doc__)
+    parser.add_argument(
+        "--only",
+        choices=("race", "zoo", "pages"),
+        help="race: against the peers; zoo: sizes for each model; pages: measure nothing, and write the docs",
+    )
+    parser.add_argument("--model", default="magika", metavar="NAME", help="a zoo model, for the race")
+    parser.add_argument("--rounds", type=int, default=5, choices=range(1, 100), metavar="N")
+    parser.add_argument(
+        "--peers",
+        type=Path,
+        default=pages.ROOT / ".venv/peers",
+        metavar="DIR",
+        help="where the peers stay installed; delete it to measure their newest releases",
+    )
+    arguments = parser.parse_args()
+    stored = Path(str(MEASUREMENTS))
+    measurements = json.loads(stored.read_bytes())
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
+        if arguments.only in (None, "race"):
+            measurements["race"] = measure_race(
+                arguments.model, arguments.rounds, arguments.peers, Path(scratch)
+            )
+        if arguments.only in (None, "zoo"):
+            with console.step("Sizing the zoo"):
+                measurements["zoo"] = measure_zoo(Path(scratch))
+    stored.write_text(json.dumps(measurements, indent=1) + "\n", encoding="utf-8")
+    for path, text in pages.generate(measurements).items():
+        path.write_text(text, encoding="utf-8")
+        console.show(f"Wrote {path.relative_to(pages.ROOT)}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BuildError as error:
+        raise SystemExit(f"error: {error}") from None

@@ -1,0 +1,26 @@
+"""What is measured of each deployment, for the tables and the chart alike."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from slimrt_builder.reporting.peers import Result
+from slimrt_builder.reporting.tables import format_seconds
+from slimrt_builder.sizes import format_bytes
+
+
+class Measure(NamedTuple):
+    name: str
+    meaning: str
+    of: Callable[[Result], float]
+    format: Callable[[Any], str]
+
+    def shown(self, result: Result) -> str:
+        return self.format(self.of(result)) if self.of(result) else "cannot run it"
+
+
+MEASURES = (
+    Measure("Installed size", "with all dependencies", lambda it: it.closure_bytes, format_bytes),
+    Measure("Cold start", "process start to first answer", lambda it: it.cold_start_seconds, format_seconds),
+    Measure("Peak memory", "the whole process", lambda it: it.peak_memory_bytes, format_bytes),
+    Measure("Latency", "one warm run", lambda it: it.latency_seconds, format_seconds),
+)
