@@ -50,6 +50,19 @@ class Report:
         return needs_by_model(self.trace)
 
     @property
+    def claim(self) -> str:
+        """Beside numpy the closure hardly changes, so the news is in the wheel."""
+        if self.slim.dependency_bytes:
+            saving = tables.factor(self.full.wheel_bytes, self.slim.wheel_bytes)
+            return f"{saving} smaller than the full runtime"
+        saving = tables.factor(self._closures["onnxruntime"], self.slim.closure_bytes)
+        return f"{saving} smaller than onnxruntime once installed"
+
+    @property
+    def _closures(self) -> dict[str, int]:
+        return peers.closures(self.slim.closure_bytes, self.onnxruntime_closure)
+
+    @property
     def headline(self) -> str:
         peer = (
             f"; onnxruntime's is {format_bytes(self.onnxruntime_closure)}" if self.onnxruntime_closure else ""
@@ -90,16 +103,13 @@ class Report:
             console.show(line)
 
     def to_markdown(self) -> str:
-        wheels = self.full.wheel_bytes, self.slim.wheel_bytes
-        title = f"A {format_bytes(wheels[1])} wheel, {tables.factor(*wheels)} smaller than the full runtime"
         lines = [*self.remarks, *(f"Partition of {it.model}: {it.summary}" for it in self.placements)]
-        closures = peers.closures(self.slim.closure_bytes, self.onnxruntime_closure)
         return markdown.document(
-            markdown.heading(title),
+            markdown.heading(f"A {format_bytes(self.slim.wheel_bytes)} wheel, {self.claim}"),
             f"`{self.wheel_name}`",
             f"**{markdown.text(self.verification.summary)}**",
             "\n".join(f"- {markdown.text(line)}" for line in lines),
-            markdown.table(peers.closure_table(closures)),
+            markdown.table(peers.closure_table(self._closures)),
             markdown.folded("Full against slim", tables.full_against_slim(self.lock, self.sizes)),
             markdown.folded("Granularity", tables.granularities(self.lock, self.sizes)),
         )
