@@ -82,7 +82,7 @@ def multiply_bytes(
     require(
         (panels, quads) == (parts(columns, width), parts(depth, 4))
         and bool(x.scale) == bool(w.scale)
-        and _step_of(x.zero, 1) == _step_of(x.scale, 1)
+        and all(it.size == 1 for it in (x.zero, x.scale) if it)
         and (not bias or bias.shape == (columns,)),
         "the shapes of a product do not fit",
     )

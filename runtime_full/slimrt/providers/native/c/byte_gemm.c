@@ -89,7 +89,8 @@ INLINE void end_row(const ending *e, float *y, const uvec *sums, uint32_t x_sum)
     UNROLLED for (int v = 0; v < PANEL_VECTORS; v++) {
         ivec exact = (ivec)(sums[v] - e->zeros[v] * x_sum);
         vec scaled = __builtin_convertvector(exact, vec) * e->scales[v] + e->bias[v];
-        if (v * LANES < e->columns) store_some(y + v * LANES, e->is_scaled ? scaled : (vec)exact, e->columns - v * LANES);
+        i64 count = e->columns - v * LANES;
+        if (count > 0) store_some(y + v * LANES, e->is_scaled ? scaled : (vec)exact, count);
     }
 }
 

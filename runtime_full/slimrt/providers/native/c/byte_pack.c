@@ -14,7 +14,8 @@ KERNEL(byte_pack, byte_packing) {
     i64 panel_size = parts(p.depth, 4) * 4 * PANEL_WIDTH, count = least(PANEL_WIDTH, p.columns - task * PANEL_WIDTH);
     if (!p.unpacks) fill_floats((float *)(p.to + task * panel_size), 0, panel_size / 4);
     for (i64 k = 0; k < p.depth; k++) {
-        i64 packed = task * panel_size + place_in_panel(k, 0), plain = k * p.depth_step + task * PANEL_WIDTH * p.column_step;
+        i64 packed = task * panel_size + place_in_panel(k, 0);
+        i64 plain = k * p.depth_step + task * PANEL_WIDTH * p.column_step;
         for (i64 c = 0; c < count; c++, packed += 4, plain += p.column_step)
             p.to[p.unpacks ? plain : packed] = p.from[p.unpacks ? packed : plain] ^ p.flip ^ 128;
     }

@@ -17,7 +17,8 @@ KERNEL(locate, location) {
     i64 columns = a->axes[a->rank - 1].size, column_step = a->axes[a->rank - 1].step;
     for (i64 i = task * a->task_count, end = least(i + a->task_count, a->count); i < end;) {
         i64 place = 0, row_end = least(end, i - i % columns + columns);
-        for (i64 level = a->rank - 1, rest = i; rest; level--) place += digit(&rest, a->axes[level].size) * a->axes[level].step;
+        for (i64 level = a->rank - 1, rest = i; rest; level--)
+            place += digit(&rest, a->axes[level].size) * a->axes[level].step;
         for (; i < row_end; i++, place += column_step) {
             i64 offset = place;
             for (i64 k = 0; k < a->tuple; k++) {

@@ -14,7 +14,8 @@ INLINE ivec to_codes(vec x, vec scale, int zero) {
 
 INLINE void quantize_run(uint8_t *restrict y, const float *x, i64 count, float scale, int zero, int flip) {
     int32_t codes[CHUNK];
-    for (i64 i = 0; i < count; i += LANES) store((float *)codes + i, (vec)to_codes(load_some(x + i, count - i, 0), splat(scale), zero));
+    for (i64 i = 0; i < count; i += LANES)
+        store((float *)codes + i, (vec)to_codes(load_some(x + i, count - i, 0), splat(scale), zero));
     IN_BLOCKS(i, count, y[i] = codes[i] ^ flip);
 }
 

@@ -62,7 +62,7 @@ static __attribute__((noinline)) vec fetch(const float *from, i64 count) { retur
 /* Replaces the sums of a GRU's reset gate with the state that it lets through. */
 static void reset_row(const slice *t, i64 row, const float *projected) {
     for (i64 i = 0, size = t->size; i < size; i += LANES)
-        store(t->sums + t->gate_step + row * t->padded + i, vec_sigmoid(GATE(1)) * fetch(t->h + row * size + i, size - i));
+        store(t->sums + t->gate_step + row * t->padded + i, gated(fetch(t->h + row * size + i, size - i), GATE(1)));
 }
 
 static void advance_row(const slice *t, i64 row, const float *projected, cell kind) {

@@ -12,7 +12,8 @@ enum { CHUNK = 128 };
 /* In the order of DTYPES and OPERATIONS in typed.py. */
 typedef enum { BOOL, UINT8, INT8, UINT16, INT16, UINT32, INT32, INT64, FLOAT32, FLOAT64 } dtype;
 typedef enum {
-    CAST, EQUAL, LESS, LESS_OR_EQUAL, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, MODULO, MAXIMUM, MINIMUM, AND, OR, XOR,
+    CAST, EQUAL, LESS, LESS_OR_EQUAL, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, MODULO, MAXIMUM, MINIMUM,
+    AND, OR, XOR,
 } operation;
 
 typedef struct {
@@ -65,7 +66,8 @@ static void narrow_real(char *data, i64 step, number *x, i64 count, dtype type) 
     default: {
         /* C leaves what does not fit undefined. It becomes the lowest number, as x86's instructions have it. */
         i64 lowest = type == INT32 ? INT32_MIN : INT64_MIN;
-        for (i64 i = 0; i < count; i++) x[i].whole = __builtin_fabs(x[i].real) < -(double)lowest ? (i64)x[i].real : lowest;
+        for (i64 i = 0; i < count; i++)
+            x[i].whole = __builtin_fabs(x[i].real) < -(double)lowest ? (i64)x[i].real : lowest;
         narrow_whole(data, step, x, count, type);
     }
     }
