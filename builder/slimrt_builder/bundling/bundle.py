@@ -23,8 +23,9 @@ from .reaching import reachable_modules
 from .recipe import OPTIONAL_MODULES, Recipe
 from .trimming import without_development_files, without_modules
 
-# zlib's highest level takes several times as long on numpy's libraries, to save about 1%.
+# zlib's highest level is slow on numpy's libraries, and saves little.
 _COMPRESSION = 6
+_WARNING = b"slimrt made this folder, and its next build replaces all of it. Keep your own files elsewhere.\n"
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,8 @@ class Bundle:
         recipe = self.recipe
         numpy = f", with numpy {recipe.numpy_version} ({recipe.numpy})" if recipe.numpy_version else ""
         lines = [
-            f"The closure is that of {FOLDER}/: {format_bytes(self.total_bytes)} for Python {recipe.python} "
-            f"on {recipe.platform}{numpy}. "
+            f"The closure is the bundle's. {FOLDER}/ holds {format_bytes(self.total_bytes)} "
+            f"for Python {recipe.python} on {recipe.platform}{numpy}. "
             f"{ARCHIVE}, an AWS Lambda layer, is {format_bytes(len(self.archive))}."
         ]
         if self.left_out:
@@ -116,7 +117,7 @@ def make_bundle(
     packages = [runtime, *dependencies]
     with console.step("Bundling"), ThreadPoolExecutor() as background:
         files, left_out = _dependency_files(dependencies, runtime, recipe)
-        files[MARKER] = _marker(recipe)
+        files[MARKER] = _WARNING
         dependency_bytes = sum(map(len, files.values()))
         files |= unpack(wheel)
         layer = {LAYER_PREFIX + path: content for path, content in files.items()}
@@ -146,10 +147,3 @@ def _dependency_files(
             package = Package(without_modules(kept, left_out))
         files |= package.with_record()
     return files, left_out
-
-
-def _marker(recipe: Recipe) -> bytes:
-    heading = (
-        "# slimrt made this folder, and its next build replaces all of it. Keep your own files elsewhere."
-    )
-    return "\n".join([heading, *recipe.to_toml(), ""]).encode()

@@ -9,6 +9,7 @@ from packaging.version import Version
 
 from ..comparing import largest_difference, same_bits
 from ..console import counted
+from ..errors import BuildError
 from ..lock import Lock
 from ..output import write_tree
 from ..replay import Outcome, replay
@@ -58,7 +59,10 @@ def prove(
             )
         ]
 
-    outcomes = run(scratch / "bundle", files)
+    try:
+        outcomes = run(scratch / "bundle", files)
+    except BuildError as error:
+        raise BuildError(f"the bundle failed verification: {error}") from None
     outputs, full_outputs = _outputs(outcomes), [list(it.outputs) for it in expected]
     feeds = sum(len(it.outputs) for it in references)
     verdict = f"Verified: the bundle alone gives the full runtime's bits on {counted(feeds, 'feed')}."

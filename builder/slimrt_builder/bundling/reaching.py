@@ -7,9 +7,12 @@ so called, and whatever those import or mention: that is how `np.unique` comes t
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from .recipe import OPTIONAL_MODULES
+
+# np.pad mentions np.median, which needs numpy.ma, but only for a mode that ONNX does not have.
+_NOT_MEANT = {"pad": {"np.median"}}
 
 
 def reachable_modules(
@@ -20,7 +23,7 @@ def reachable_modules(
     for name in "numpy", *(f"numpy.{it}" for it in imported):
         search.load(name)
     for source in users:
-        search.follow(ast.walk(ast.parse(source)), "")
+        search.follow(ast.parse(source), "")
     # Of an optional module, a program may call anything.
     for name in imported:
         search.mention_all_of(f"numpy.{name}")
@@ -58,26 +61,43 @@ class _Search:
 
     def mention_all_of(self, module: str) -> None:
         self._mentioned.update(
-            name for name, found in self._definitions.items() if any(it == module for _, it in found)
+            name for name, found in self._definitions.items() if any(it.startswith(module) for _, it in found)
         )
 
-    def follow(self, nodes: Iterable[ast.AST], package: str) -> None:
-        for node in nodes:
-            self._follow_import(node, package)
-            match node:
-                case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
-                    self._mentioned.add(name)
+    def follow(self, node: ast.AST, package: str, ignored: Set[str] = frozenset()) -> None:
+        """`ignored` names stand for nothing of numpy's, as local variables do."""
+        self._follow_import(node, package)
+        match node:
+            case ast.FunctionDef(args=parameters, body=body, decorator_list=decorators):
+                for outside in parameters, *decorators:
+                    self.follow(outside, package, ignored)
+                inside = ignored | {*_local_names(node)}
+                for statement in body:
+                    self.follow(statement, package, inside)
+                return
+            case ast.Attribute(ast.Name("self")):  # its class is being followed whole
+                return
+            case ast.Name() | ast.Attribute(ast.Name()) if _dotted(node) in ignored:
+                return
+            case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name):
+                self._mentioned.add(name)
+        for child in ast.iter_child_nodes(node):
+            self.follow(child, package, ignored)
 
     def finish(self) -> None:
         while names := self._mentioned & self._definitions.keys():
-            for definition, package in [it for name in names for it in self._definitions.pop(name)]:
-                self.follow(ast.walk(definition), package)
+            for name in names:
+                for definition, package in self._definitions.pop(name):
+                    self.follow(definition, package, _NOT_MEANT.get(name, frozenset()))
 
     def _follow_import(self, node: ast.AST, package: str) -> None:
         match node:
             case ast.Import(aliases):
                 for alias in aliases:
                     self.load(alias.name)
+            case ast.ImportFrom("numpy", [ast.alias("*")]):
+                for name in OPTIONAL_MODULES:
+                    self.load(f"numpy.{name}")
             case ast.ImportFrom(module, aliases, level):
                 base = package.rsplit(".", level - 1)[0] if level else ""
                 origin = ".".join(filter(None, [base, module]))
@@ -86,6 +106,19 @@ class _Search:
             # By the attribute alone, since numpy itself goes by many names.
             case ast.Attribute(ast.Name(), name) if name in OPTIONAL_MODULES:
                 self.load(f"numpy.{name}")
+
+
+def _local_names(function: ast.FunctionDef) -> Iterator[str]:
+    for node in ast.walk(function):
+        match node:
+            case ast.arg(name) | ast.Name(name, ast.Store()):
+                yield name
+
+
+def _dotted(node: ast.AST) -> str:
+    return (
+        f"{_dotted(node.value)}.{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+    )
 
 
 def _run_at_import(node: ast.AST) -> Iterator[ast.AST]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 _NOTICE = re.compile(r"(.*/)?(LICEN[CS]E|COPYING|NOTICE)[^/]*", re.IGNORECASE)
-# _multiarray_tests is not among them, as some versions import it to document it. Nor is f2py, which
-# `from numpy import *` imports.
+# f2py is not among them, because `from numpy import *` imports it.
 _UNUSED_AT_RUN_TIME = re.compile(
     r"""numpy/(
         (.*/)?(tests|_examples)/.* | conftest\.py
@@ -29,6 +28,9 @@ def without_development_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
         for path, content in files.items()
         if _NOTICE.fullmatch(path) or not _UNUSED_AT_RUN_TIME.fullmatch(path)
     }
+    # Older versions import this extension as they start, only to give it docstrings.
+    if not any(b"_multiarray_tests" in it for path, it in files.items() if path.endswith("/_add_newdocs.py")):
+        kept = {path: content for path, content in kept.items() if "core/_multiarray_tests." not in path}
     if "numpy/distutils/__init__.py" in files:
         kept["numpy/distutils/__init__.py"] = _refusal("distutils", _BUILD_TOOL)
     return kept
