@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import slimrt
 from slimrt.providers.native.provider import NativeProvider
@@ -13,6 +14,7 @@ from tests.support.oracle import assert_same
 
 needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason="there is no C compiler")
 briefly = settings(max_examples=40)
+seeded = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
 class WatchedProvider(NativeProvider):

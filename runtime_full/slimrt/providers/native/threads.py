@@ -43,8 +43,11 @@ class Helpers:
 
     def _serve(self) -> None:
         while True:
-            library, team, thread = self._requests.get()
-            library.help(team, thread)
+            _help(*self._requests.get())
+
+
+def _help(library: Library, team: object, thread: int) -> None:
+    library.help(team, thread)
 
 
 _helpers: dict[int, Helpers] = {}  # by process, because a fork leaves threads behind
