@@ -9,11 +9,11 @@ from .views import ARENA, broadcast_shape, known, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import TypeAlias
 
     from .plan import Plan
-    from .views import View
+    from .views import Ints, View
 
     Operand: TypeAlias = "Term | float"
 
@@ -83,9 +83,8 @@ class Formula:
 
     def __call__(self, plan: Plan, *operands: View) -> View:
         """The result. It may overwrite an operand that no later step reads, so use none afterwards."""
-        require(all(it.dtype == "float32" for it in operands), "formulas are for float32")
-        shape = broadcast_shape([self._least_shape, *[it.shape for it in operands]])
-        spare = [it for it in operands if it.shape == shape and _is_spare(it, operands)]
+        shape, roomy = plan.recall(_result_shape, operands, self._least_shape)
+        spare = [operands[index] for index in roomy if _is_spare(operands[index], operands)]
         for y in spare:
             is_last_result = plan.unfinished and plan.unfinished[0].storage is y.storage
             if is_last_result and fuse_loop(plan, "formula", [y, *operands], self._length, self._program):
@@ -95,15 +94,18 @@ class Formula:
         return y
 
 
+def _result_shape(operands: Sequence[View], least: Ints) -> tuple[Ints, list[int]]:
+    """Also the positions of the operands that are laid out as a result could be."""
+    require(all(it.dtype == "float32" for it in operands), "formulas are for float32")
+    shape = broadcast_shape([least, *[it.shape for it in operands]])
+    return shape, [index for index, it in enumerate(operands) if it.shape == shape and it.is_dense(it.order)]
+
+
 def _is_spare(view: View, operands: tuple[View, ...]) -> bool:
     storage = view.storage
-    return (
-        storage.base == ARENA
-        and storage.readers <= 1
-        and storage.size == 4 * view.size
-        and view.is_dense(view.order)
-        and all(it is view or it.storage is not storage for it in operands)
-    )
+    if storage.base != ARENA or storage.readers > 1 or storage.size != 4 * view.size:
+        return False
+    return not [it for it in operands if it.storage is storage and it is not view]
 
 
 def _compile(result: Term, inputs: list[Term]) -> list[bytes]:

@@ -19,50 +19,52 @@ TASK_ELEMENTS = 1 << 14
 
 def loop(plan: Plan, kernel: str, views: Sequence[View], mode: int = 0, table: View | None = None) -> None:
     """Call a kernel for each element of the first view, in its memory's order. The others are broadcast."""
-    if 0 in views[0].shape:
-        for view in views:
-            view.broadcast(views[0].shape)
-        return
-    views, axes = _merged(views)
-    while len(axes) < 2:
-        axes.insert(0, (1, *[0] * len(views)))
-    tasks, numbers = _nest(views, axes, mode)
+    tasks, numbers = plan.recall(_element_nest, views, mode)
     plan.call(kernel, tasks, _pointers(views, table), numbers)
 
 
 def loop_rows(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View | None) -> None:
     """As `loop`, but a task gets whole rows, the last axis, and they must be contiguous in every view."""
-    shape = views[0].shape
-    views = [view.broadcast(shape) for view in views]
-    if 0 in shape:
-        return
-    require(shape[-1] == 1 or all(view.strides[-1] == 1 for view in views), "a row is not contiguous")
-    axes = merge_axes(shape[:-1], [view.strides for view in views]) or [(1, *[0] * len(views))]
-    tasks, numbers = _nest(views, [*axes, (shape[-1], *[1] * len(views))], mode, shape[-1])
+    tasks, numbers = plan.recall(_row_nest, views, mode)
     plan.call(kernel, tasks, _pointers(views, table), numbers)
 
 
 def fuse_loop(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: View) -> bool:
     """Make the loop an epilogue of the last call, whose result is the first view, if their rows can agree."""
     assert plan.unfinished
-    columns = plan.unfinished[1]
-    views, axes = _merged(views)
+    if numbers := plan.recall(_epilogue_nest, views, mode, plan.unfinished[1]):
+        plan.fuse(kernel, _pointers(views, table), numbers)
+    return bool(numbers)
+
+
+def _element_nest(views: Sequence[View], mode: int) -> tuple[int, list[int]]:
+    axes = _merged(views)
+    return _nest(views, [(1, *[0] * len(views))] * (2 - len(axes)) + axes, mode)
+
+
+def _row_nest(views: Sequence[View], mode: int) -> tuple[int, list[int]]:
+    *outer, columns = shape = views[0].shape
+    strides = [view.broadcast(shape).strides for view in views]
+    require(columns == 1 or 0 in shape or all(it[-1] == 1 for it in strides), "a row is not contiguous")
+    axes = merge_axes(outer, strides) or [(1, *[0] * len(views))]
+    return _nest(views, [*axes, (columns, *[1] * len(views))], mode, columns)
+
+
+def _epilogue_nest(views: Sequence[View], mode: int, columns: int) -> list[int]:
+    axes = _merged(views)
     if not axes or axes[-1][0] % columns:
-        return False
+        return []
     size, *strides = axes.pop()
     if size > columns or not axes:
         axes.append((size // columns, *[stride * columns for stride in strides]))
-    numbers = _nest(views, [*axes, (columns, *strides)], mode)[1]
-    plan.fuse(kernel, _pointers(views, table), numbers)
-    return True
+    return _nest(views, [*axes, (columns, *strides)], mode)[1]
 
 
-def _merged(views: Sequence[View]) -> tuple[list[View], list[Ints]]:
-    require(len(views) <= MOST_OPERANDS, "too many operands")
-    shape, order = views[0].shape, views[0].order
-    views = [view.broadcast(shape) for view in views]
-    strides = [[view.strides[axis] for axis in order] for view in views]
-    return views, merge_axes([shape[axis] for axis in order], strides)
+def _merged(views: Sequence[View]) -> list[Ints]:
+    shape = views[0].shape
+    axes = [*zip(shape, *[view.broadcast(shape).strides for view in views])]
+    sizes, *strides = zip(*[axes[axis] for axis in views[0].order]) if axes else [()]
+    return merge_axes(sizes, strides)
 
 
 def _pointers(views: Sequence[View], table: View | None) -> list[View | None]:
@@ -74,6 +76,9 @@ def _nest(
 ) -> tuple[int, list[int]]:
     """The count of tasks, and the numbers of a `nest`."""
     rows, columns = prod([axis[0] for axis in axes[:-1]]), axes[-1][0]
+    require(len(views) <= MOST_OPERANDS, "too many operands")
+    if not columns:
+        return 0, []
     task_rows, task_columns = max(1, TASK_ELEMENTS // columns), min(columns, widest)
     numbers = [mode, len(views), rows, task_rows, task_columns, len(axes)]
     items, unused = [1, *[ITEM_SIZES[view.dtype] for view in views]], [0] * (MOST_OPERANDS - len(views))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from array import array
+from functools import lru_cache
 from math import prod
 
 from .memory import ALIGNMENT, address_of
@@ -12,11 +13,14 @@ from .views import ARENA, FIXED, ITEM_SIZES, Storage, Unplannable, View, dense_s
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Hashable, Sequence
+    from typing import Any, TypeVar
 
     from .library import Library
     from .memory import Arenas
     from .views import Ints
+
+    T = TypeVar("T")
 
 _MOST_BYTES = 1 << 44  # keeps every offset that a kernel can form far from overflow
 _MOST_TASKS = 1 << 31
@@ -38,6 +42,7 @@ class Plan:
         # The result of the last call, with the length of its rows, while a formula can be fused into it.
         self.unfinished: tuple[View, int] | None = None
         self._words: list[int] = []
+        self._recalled: dict[object, Any] = {}
         self._last_call = 0
         self._calls = self._shared_tasks = 0
         # For each storage: its number, and the first and last calls that use it. Number 0 is a null pointer.
@@ -49,6 +54,17 @@ class Plan:
         if size > _MOST_BYTES or (shape and min(shape) < 0):
             raise Unplannable(f"no tensor can have the shape {shape}")
         return View(dtype, shape, dense_strides(shape, order), Storage(size, ARENA))
+
+    def recall(self, function: Callable[..., T], views: Sequence[View | None], *others: Hashable) -> T:
+        """`function(views, *others)`, which may look only at the views' dtypes, shapes and strides.
+
+        Layers repeat, and working each kind out once is most of what keeps planning quick.
+        """
+        key = function, others, *[view and (view.dtype, view.shape, view.strides) for view in views]
+        result: T | None = self._recalled.get(key)
+        if result is None:
+            result = self._recalled[key] = function(views, *others)
+        return result
 
     def call(self, kernel: str, tasks: int, views: Sequence[View | None], numbers: Sequence[int]) -> None:
         """Add a call. The kernel may touch only the elements of `views`, and writes to the first.
@@ -106,18 +122,24 @@ class Plan:
 
 def _checked_offset(view: View) -> int:
     """Where the view starts, in bytes, once all its elements are known to lie within its storage."""
-    low = high = view.offset
-    for size, stride in zip(view.shape, view.strides, strict=True):
+    (low, high), item = _reach(view.shape, view.strides), ITEM_SIZES[view.dtype]
+    if view.offset + low < 0 or (view.offset + high + 1) * item > view.storage.size:
+        raise Unplannable("an operand reaches outside its buffer")
+    return view.offset * item
+
+
+@lru_cache(256)
+def _reach(shape: Ints, strides: Ints) -> tuple[int, int]:
+    """How far the elements lie before and after the first."""
+    low = high = 0
+    for size, stride in zip(shape, strides, strict=True):
         if size < 1:
             raise Unplannable("an operand is empty")
         if stride < 0:
             low += (size - 1) * stride
         else:
             high += (size - 1) * stride
-    item = ITEM_SIZES[view.dtype]
-    if low < 0 or (high + 1) * item > view.storage.size:
-        raise Unplannable("an operand reaches outside its buffer")
-    return view.offset * item
+    return low, high
 
 
 def _lay_out(uses: dict[Storage, list[int]], calls: int) -> int:

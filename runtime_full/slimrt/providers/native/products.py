@@ -9,9 +9,12 @@ from .views import fixed_axes, parts, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
     from .library import Library
     from .plan import Plan
-    from .views import View
+    from .views import Ints, View
 
 _MOST_TASK_ROWS, _MOST_TILE_ROWS = 384, 8  # as in gemm.c
 _TASK_PRODUCTS = 1 << 18  # a task should have this many multiplications, to be worth handing out
@@ -55,14 +58,20 @@ class Tiling:
         self.task_rows, self.task_panels, self.pass_depth = task_rows, task_panels, pass_depth
 
 
-def default_tiling(plan: Plan, matrices: int, rows: int, panels: int, depth: int, width: int) -> Tiling:
-    tile = min(_MOST_TILE_ROWS, (plan.library.registers - 4) // (width // plan.library.lanes))
+def tile_rows(library: Library, width: int) -> int:
+    """The rows whose sums fit in the registers, for panels of this width."""
+    return min(_MOST_TILE_ROWS, (library.registers - 4) // (width // library.lanes))
+
+
+def default_tiling(library: Library, threads: int, matrices: int, rows: int, packed: Ints) -> Tiling:
+    panels, depth, width = packed
+    tile = tile_rows(library, width)
     pass_depth = parts(depth, parts(depth, _PASS_DEPTH))
     # The result of a task stays in the cache too, for its epilogue.
     most_rows = min(_MOST_TASK_ROWS, max(48, _CACHED_FLOATS // (pass_depth + panels * width)))
     row_tasks, column_tasks = parts(rows, most_rows), 1
-    wanted = min(4 * plan.threads, matrices * rows * panels * width * depth // _TASK_PRODUCTS)
-    if plan.threads > 1 and (lacking := parts(wanted, matrices)) > row_tasks:
+    wanted = min(4 * threads, matrices * rows * panels * width * depth // _TASK_PRODUCTS)
+    if threads > 1 and (lacking := parts(wanted, matrices)) > row_tasks:
         # Threads share the smaller operand, and divide the larger.
         if rows > panels * width:
             row_tasks = lacking
@@ -87,9 +96,24 @@ def multiply(
     After its batch axes, x has any axes that make up the rows, then `depth_axes` that make up the depth.
     w and the bias (..., columns) are broadcast over the batch.
     """
-    *batch, rows, columns = y.shape
     if 0 in y.shape:
         return
+    settings = depth_axes, plan.library, plan.threads, tiling
+    tasks, numbers = plan.recall(_product_numbers, [y, x, w, bias], *settings)
+    if not tasks:
+        x = copy(plan, plan.new("float32", x.shape), x)
+        tasks, numbers = plan.recall(_product_numbers, [y, x, w, bias], *settings)
+    plan.call("gemm", tasks, [y, x, w, bias], numbers)
+    if y.is_dense() and y.storage.size == 4 * y.size:
+        plan.offer_epilogue(y, y.shape[-1])
+
+
+def _product_numbers(
+    views: Sequence[Any], depth_axes: int, library: Library, threads: int, tiling: Tiling | None
+) -> tuple[int, list[int]]:
+    """The count of tasks and the numbers of a `product`; no tasks, if x must be made contiguous first."""
+    y, x, w, bias = views
+    *batch, rows, columns = y.shape
     panels, depth, width = w.shape[-3:]
     lead, split = len(batch), x.rank - depth_axes
     require(
@@ -103,18 +127,13 @@ def multiply(
     require(depth, "a product has no depth")
     taps = fixed_axes(3, x.shape[split:], x.strides[split:])
     if taps[-1] != 1 and taps[-2] > 1:
-        x = copy(plan, plan.new("float32", x.shape), x)
-        taps = [1, 0, 1, 0, depth, 1]
-    w = w.broadcast((*batch, panels, depth, width))
-    if bias:
-        bias = bias.broadcast((*batch, columns))
-        require(bias.strides[-1] == 1 or columns == 1, "a bias must be contiguous")
-    tiling = tiling or default_tiling(plan, prod(batch), rows, panels, depth, width)
-    numbers = fixed_axes(3, batch, y.strides, x.strides, w.strides, bias.strides if bias else [0] * lead)
+        return 0, []
+    w_strides = w.broadcast((*batch, panels, depth, width)).strides
+    bias_strides = bias.broadcast((*batch, columns)).strides if bias else [0] * lead + [1]
+    require(bias_strides[-1] == 1 or columns == 1, "a bias must be contiguous")
+    tiling = tiling or default_tiling(library, threads, prod(batch), rows, w.shape[-3:])
+    numbers = fixed_axes(3, batch, y.strides, x.strides, w_strides, bias_strides)
     numbers += fixed_axes(3, x.shape[lead:split], x.strides[lead:split])
-    numbers += (*taps[:-1], columns, y.strides[-2], width // plan.library.lanes)
+    numbers += (*taps[:-1], columns, y.strides[-2], width // library.lanes)
     numbers += (tiling.task_rows, tiling.task_panels, tiling.pass_depth)
-    tasks = prod(batch) * parts(rows, tiling.task_rows) * parts(panels, tiling.task_panels)
-    plan.call("gemm", tasks, [y, x, w, bias], numbers)
-    if y.is_dense() and y.storage.size == 4 * y.size:
-        plan.offer_epilogue(y, columns)
+    return prod(batch) * parts(rows, tiling.task_rows) * parts(panels, tiling.task_panels), numbers

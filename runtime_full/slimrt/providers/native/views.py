@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from functools import lru_cache
 from math import prod
 
 from ...dtypes import FORMATS
@@ -70,6 +71,8 @@ class View:
     def is_dense(self, order: Iterable[int] | None = None) -> bool:
         """Whether its elements lie side by side, with the axes in this order or else in their own."""
         expected, shape, strides = 1, self.shape, self.strides
+        if order is None and strides == _dense_strides(shape, None):
+            return True
         for axis in reversed(range(len(shape)) if order is None else [*order]):
             if strides[axis] != expected and shape[axis] != 1:
                 return False
@@ -80,8 +83,8 @@ class View:
         return View(self.dtype, shape, strides, self.storage, self.offset + shift)
 
     def permuted(self, order: Sequence[int]) -> View:
-        shape, strides = self.shape, self.strides
-        return self.strided(tuple([shape[it] for it in order]), tuple([strides[it] for it in order]))
+        shape, strides = map(self.shape.__getitem__, order), map(self.strides.__getitem__, order)
+        return View(self.dtype, tuple(shape), tuple(strides), self.storage, self.offset)
 
     def sliced(self, axis: int, start: int, count: int, step: int = 1) -> View:
         shape, strides = [*self.shape], [*self.strides]
@@ -139,6 +142,11 @@ def known(dtype: str, items: Sequence[Any], shape: Ints | None = None) -> View:
 
 
 def dense_strides(shape: Ints, order: Sequence[int] | None = None) -> Ints:
+    return _dense_strides(shape, None if order is None else tuple(order))
+
+
+@lru_cache(256)
+def _dense_strides(shape: Ints, order: Ints | None) -> Ints:
     strides, stride = [0] * len(shape), 1
     for axis in reversed(range(len(shape)) if order is None else order):
         strides[axis] = stride

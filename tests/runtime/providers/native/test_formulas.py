@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, floats, needs_native, seeded
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
 
 pytestmark = needs_native
 SPECIAL = np.array([0, -0.0, np.inf, -np.inf, np.nan, 1e-40, 3e38, -3e38, 88.5, -100], np.float32)
@@ -44,14 +44,16 @@ def broadcastable(draw, count):
     ]
 
 
-@seeded
-@given(broadcastable(2), st.sampled_from(["Add", "Sub", "Mul", "Div", "Max"]), st.sampled_from([(), (0,), (1,)]))
+@briefly
+@given(
+    broadcastable(2), st.sampled_from(["Add", "Sub", "Mul", "Div", "Max"]), st.sampled_from([(), (0,), (1,)])
+)
 def test_broadcasting(shapes, op, constants):
     inputs = [floats(*shape, seed=seed) for seed, shape in enumerate(shapes)]
     assert_op_runs_natively(op, inputs, constants=constants)
 
 
-@seeded
+@briefly
 @given(st.data(), st.sampled_from([3, 16, 41]), st.sampled_from([0, 99]))
 def test_any_graph_of_products_views_and_arithmetic(data, size, level):
     """Results are overwritten in place and fused into products: only where nothing else still reads them."""

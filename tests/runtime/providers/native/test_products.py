@@ -5,14 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, floats, needs_native, seeded
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
 
 pytestmark = needs_native
 sizes = st.one_of(st.integers(1, 20), st.sampled_from([24, 33, 64, 100, 401]))
-batches = st.sampled_from([((), ()), ((3,), ()), ((), (2,)), ((2, 3), (3,)), ((2, 1), (1, 3)), ((2, 3, 2), (3, 1))])
+batches = st.sampled_from(
+    [((), ()), ((3,), ()), ((), (2,)), ((2, 3), (3,)), ((2, 1), (1, 3)), ((2, 3, 2), (3, 1))]
+)
 
 
-@seeded
+@briefly
 @given(batches, sizes, sizes, sizes, st.booleans())
 def test_matmul(batch, rows, depth, columns, constant):
     inputs = [floats(*batch[0], rows, depth), floats(*batch[1], depth, columns) / 8]
@@ -26,18 +28,26 @@ def test_matmul_of_odd_shapes(a, b):
     assert_op_runs_natively("MatMul", [floats(*a), floats(*b) / 16], atol=1e-4)
 
 
-@seeded
-@given(st.data(), sizes, sizes, sizes, st.booleans(), st.booleans(), st.sampled_from([(1.0, 1.0), (0.5, -2.0)]))
+@briefly
+@given(
+    st.data(), sizes, sizes, sizes, st.booleans(), st.booleans(), st.sampled_from([(1.0, 1.0), (0.5, -2.0)])
+)
 def test_gemm(data, rows, depth, columns, turn_a, turn_b, factors):
     addend = data.draw(st.sampled_from([None, (), (columns,), (1, columns), (rows, 1), (rows, columns)]))
     a, b = floats(rows, depth), floats(depth, columns) / 8
-    inputs = [a.T.copy() if turn_a else a, b.T.copy() if turn_b else b, None if addend is None else floats(*addend)]
+    inputs = [
+        a.T.copy() if turn_a else a,
+        b.T.copy() if turn_b else b,
+        None if addend is None else floats(*addend),
+    ]
     attributes = {"transA": int(turn_a), "transB": int(turn_b), "alpha": factors[0], "beta": factors[1]}
     assert_op_runs_natively("Gemm", inputs, constants=[1], **attributes)
 
 
-@seeded
-@given(st.integers(1, 3), sizes, sizes, st.sampled_from([4, 15, 32]), st.sampled_from(["keys", "pairs", "rows"]))
+@briefly
+@given(
+    st.integers(1, 3), sizes, sizes, st.sampled_from([4, 15, 32]), st.sampled_from(["keys", "pairs", "rows"])
+)
 def test_attention(batch, rows, length, depth, masked):
     text = f"""net (float[b, r, 2, {depth}] q, float[b, n, 2, {depth}] k, float[b, n, 2, {depth}] v,
                     float[b, 1, down, across] mask) => (y) {{

@@ -60,7 +60,9 @@ def test_invalid_inputs_get_numpys_error(op, inputs, error):
     assert not provider.ran
 
 
-@pytest.mark.parametrize("shape, strides, shift", [((9,), (1,), 0), ((4,), (3,), 0), ((2,), (-1,), 0), ((1,), (1,), 8)])
+@pytest.mark.parametrize(
+    "shape, strides, shift", [((9,), (1,), 0), ((4,), (3,), 0), ((2,), (-1,), 0), ((1,), (1,), 8)]
+)
 def test_no_view_reaches_outside_its_storage(shape, strides, shift):
     plan = Plan(default_library(), 1)
     outside = plan.new("float32", (8,)).strided(shape, strides, shift)
@@ -169,6 +171,8 @@ def test_helpers_leave_c_once_a_run_is_over():
 
 def test_the_provider_imports_no_numpy():
     folder = ROOT / "runtime_full/slimrt/providers/native"
-    names = [".".join(it.relative_to(ROOT / "runtime_full").with_suffix("").parts) for it in folder.rglob("*.py")]
+    names = [
+        ".".join(it.relative_to(ROOT / "runtime_full").with_suffix("").parts) for it in folder.rglob("*.py")
+    ]
     program = f"import sys, {', '.join(names)}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

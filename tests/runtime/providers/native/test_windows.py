@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slimrt.geometry import Sliding
+from slimrt.providers.native.winograd import is_worth_transforming
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, floats, needs_native, seeded
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
 
 pytestmark = needs_native
 channel_counts = st.sampled_from([1, 2, 3, 8, 13, 16, 24, 35, 70])
@@ -30,8 +32,10 @@ def windows(draw, most_taps=7):
     return sizes, kernel, attributes
 
 
-@seeded
-@given(windows(5), st.integers(1, 2), channel_counts, channel_counts, st.sampled_from([1, 1, 3]), st.booleans())
+@briefly
+@given(
+    windows(5), st.integers(1, 2), channel_counts, channel_counts, st.sampled_from([1, 1, 3]), st.booleans()
+)
 def test_conv(window, images, depth, filters, group, constant):
     sizes, kernel, attributes = window
     inputs = [floats(images, depth * group, *sizes), floats(filters * group, depth, *kernel) / 8]
@@ -39,12 +43,33 @@ def test_conv(window, images, depth, filters, group, constant):
     assert_op_runs_natively("Conv", inputs, constants=[1, 2] * constant, group=group, atol=1e-4, **attributes)
 
 
-@seeded
+@briefly
 @given(windows(), st.integers(1, 2), channel_counts.filter(lambda it: it > 1))
 def test_depthwise_conv(window, images, channels):
     sizes, kernel, attributes = window
     inputs = [floats(images, channels, *sizes), floats(channels, 1, *kernel), floats(channels)]
     assert_op_runs_natively("Conv", inputs[: 1 + images], constants=[1, 2], group=channels, **attributes)
+
+
+@briefly
+@given(st.data(), st.sampled_from([32, 43]), st.sampled_from([24, 37, 64]), st.integers(1, 2))
+def test_conv_by_winograd(data, channels, filters, images):
+    sizes = data.draw(st.lists(st.integers(26, 40), min_size=2, max_size=2))
+    pads = data.draw(st.lists(st.integers(0, 3), min_size=4, max_size=4))
+    assert is_worth_transforming(
+        Sliding(tuple(sizes), (3, 3), (), (), tuple(pads)), images, channels, filters
+    )
+    text = f"""net (float[n, c, h, w] x) => (y) {{
+        a = Conv<pads={pads}>(x, weights, bias)
+        b = Relu(a)
+        y = Mul(b, scale)
+    }}"""
+    weights = {
+        "weights": floats(filters, channels, 3, 3) / 16,
+        "bias": floats(filters),
+        "scale": floats(filters, 1, 1),
+    }
+    assert_runs_natively(parse(text, weights=weights), {"x": floats(images, channels, *sizes)}, atol=5e-5)
 
 
 @pytest.mark.parametrize("taps, stride", [(3, 1), (3, 2), (5, 1), (5, 2), (7, 1)])
@@ -54,7 +79,7 @@ def test_depthwise_conv_in_tiles(taps, stride, pad):
     assert_op_runs_natively("Conv", inputs, group=19, strides=[stride] * 2, pads=[pad] * 4)
 
 
-@seeded
+@briefly
 @given(st.data(), st.integers(1, 2), channel_counts, channel_counts, st.booleans())
 def test_conv_transpose(data, rank, channels, filters, constant):
     def each(low, high, count=rank):
@@ -65,16 +90,20 @@ def test_conv_transpose(data, rank, channels, filters, constant):
     assert_op_runs_natively("ConvTranspose", inputs, constants=[1] * constant, **attributes)
 
 
-@seeded
+@briefly
 @given(windows(), channel_counts, st.booleans(), st.sampled_from([None, 0, 1]))
 def test_pool(window, channels, ceil_mode, count_include_pad):
     sizes, kernel, attributes = window
     op = "MaxPool" if count_include_pad is None else "AveragePool"
-    attributes |= {"kernel_shape": kernel, "ceil_mode": int(ceil_mode), "count_include_pad": count_include_pad}
+    attributes |= {
+        "kernel_shape": kernel,
+        "ceil_mode": int(ceil_mode),
+        "count_include_pad": count_include_pad,
+    }
     assert_op_runs_natively(op, [floats(2, channels, *sizes)], **attributes)
 
 
-@seeded
+@briefly
 @given(
     st.lists(st.sampled_from([0.3, 0.5, 1, 1.5, 2, 2.7, 3]), min_size=2, max_size=2),
     st.booleans(),

@@ -3,27 +3,13 @@
  * The rows of x are a nest of three axes, and so is the depth, of which only the last need be contiguous.
  * That makes a convolution a product over a view of its image: rows are places, and taps lead the depth.
  */
-#include "vector.h"
+#include "gemm.h"
 
 #if KERNEL_GEMM
 
 /* products.py knows these too. */
 enum { MOST_VECTORS = REGISTERS == 32 ? 4 : 3, MOST_TASK_ROWS = 384 };
 enum { MOST_TILE_ROWS = 8, MOST_RUNS = 32, WIDEST = MOST_VECTORS * LANES };
-
-typedef struct {
-    i64 size, step;
-} x_axis;
-
-typedef struct {
-    float *y;
-    const float *x, *w, *bias;
-    struct { i64 size, y, x, w, bias; } batch[3];
-    x_axis rows[3], taps[2];
-    i64 run; /* the contiguous part of the depth */
-    i64 columns, y_step;
-    i64 vectors, task_rows, task_panels, pass_depth;
-} product;
 
 /* One pass over part of the depth, for some rows and one panel. */
 typedef struct {
@@ -86,18 +72,18 @@ static __attribute__((noinline)) void multiply_panel(pass *p, const float *const
 /* A last panel that is wider than the columns which are left goes through a buffer. */
 static void multiply_edge(pass *p, const float *const *x, float *y, i64 rows, i64 vectors) {
     enum { ROWS = 24 };
-    float buffer[ROWS][WIDEST];
+    float sums[ROWS][WIDEST], starts[ROWS][WIDEST];
     const float *start = p->start;
     i64 start_step = p->start_step, y_step = p->y_step;
-    p->start = buffer[0], p->start_step = p->y_step = WIDEST;
+    p->start = starts[0], p->start_step = start_step ? WIDEST : 0, p->y_step = WIDEST;
     for (i64 first = 0; first < rows; first += ROWS) {
         i64 count = least(ROWS, rows - first);
-        for (i64 r = 0; r < count; r++) {
-            fill_floats(buffer[r], 0, WIDEST);
-            copy_floats(buffer[r], start + (first + r) * start_step, p->columns);
+        for (i64 r = 0; r < (start_step ? count : first == 0); r++) { /* a bias is the same for every row */
+            fill_floats(starts[r], 0, WIDEST);
+            copy_floats(starts[r], start + (first + r) * start_step, p->columns);
         }
-        multiply_panel(p, x + first, buffer[0], count, vectors);
-        for (i64 r = 0; r < count; r++) copy_floats(y + (first + r) * y_step, buffer[r], p->columns);
+        multiply_panel(p, x + first, sums[0], count, vectors);
+        for (i64 r = 0; r < count; r++) copy_floats(y + (first + r) * y_step, sums[r], p->columns);
     }
 }
 

@@ -12,10 +12,13 @@ from ..loops import dense, pad, reshape, with_contiguous_rows
 from ..products import multiply, pack_panels, unpack_panels
 from ..views import require
 from ..windows import channels_first, channels_last, slide
+from ..winograd import can_transform, convolve_by_winograd, is_worth_transforming
 from .activations import fused_activation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ....graph import Node
     from ..plan import Plan
     from ..products import Tiling
@@ -48,7 +51,11 @@ class Filters:
         return channels_first(reshape(plan, rows, (shape[0], *shape[2:], shape[1])))
 
 
-@lowers("Conv", "com.microsoft.FusedConv", kernels=["gemm", "pack", "depthwise", "copy", "formula"])
+@lowers(
+    "Conv",
+    "com.microsoft.FusedConv",
+    kernels=["gemm", "pack", "depthwise", "winograd", "winograd_filters", "copy", "formula"],
+)
 class Convolution:
     def __init__(
         self,
@@ -67,6 +74,7 @@ class Convolution:
         require(group > 0, "it has no groups")
         self.packings = {1: Filters(group)}
         self.tiling: Tiling | None = None
+        self.winograd: bool | None = None  # None lets the shapes decide
         self._groups, self._kernel = group, kernel_shape
         self._geometry = strides, dilations, pads, auto_pad
         activate = fused_activation(activation, activation_params)
@@ -81,15 +89,24 @@ class Convolution:
             x.shape[1] == depth * self._groups and self._kernel in ((), tuple(taps)), "the weights do not fit"
         )
         require(not b or b.shape == (filters,), "the bias does not fit")
-        window, bias = Sliding(x.shape[2:], tuple(taps), *self._geometry), b and dense(plan, b)
+        window, bias = plan.recall(_window, [x], tuple(taps), self._geometry), b and dense(plan, b)
         if is_depthwise(w.shape, self._groups):
             y = slide(plan, "depthwise", channels_last(x), window, weights=w.view, bias=bias)
+        elif self._groups == 1 and can_transform(window) and self._prefers_winograd(window, x, filters):
+            y = convolve_by_winograd(plan, channels_last(x), window, w.view, filters, bias)
         else:
             y = self._multiply_patches(plan, channels_last(x), window, w, bias)
         y = channels_first(y)
         if z and self._add_and_activate:
             return self._add_and_activate(plan, y, z.broadcast(y.shape))
         return self._activate(plan, y) if self._activate else y
+
+    def _prefers_winograd(self, window: Sliding, x: View, filters: int) -> bool:
+        return (
+            is_worth_transforming(window, x.shape[0], x.shape[1], filters)
+            if self.winograd is None
+            else self.winograd
+        )
 
     def _multiply_patches(
         self, plan: Plan, image: View, window: Sliding, w: Packed, bias: View | None
@@ -111,6 +128,10 @@ class Convolution:
         bias = bias and bias.strided((groups, columns), (columns, 1))
         multiply(plan, matrices, patches, w.view, bias, len(steps) + 1, self.tiling)
         return y
+
+
+def _window(views: Sequence[View], kernel: Ints, geometry: tuple[Ints, Ints, Ints, str]) -> Sliding:
+    return Sliding(views[0].shape[2:], kernel, *geometry)
 
 
 def require_few_axes(node: Node) -> None:
