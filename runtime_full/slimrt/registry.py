@@ -739,6 +739,10 @@ def load(component: str) -> object:
         return True
     if component == 'c/where':
         return True
+    if component == 'c/winograd':
+        return True
+    if component == 'c/winograd_filters':
+        return True
     if component == 'api/run_async':
         from .api.background import run_in_background as api_background_run_in_background
         return api_background_run_in_background

@@ -23,11 +23,16 @@ class Setting(NamedTuple):
     threads: int
     split: str  # of the zoo's feeds; the first one is timed
     greatest_mean: float
+    greatest_ratio: float = float("inf")
 
 
 SETTINGS = {
     "numpy-1-trace": Setting("NumpyExecutionProvider", 1, "trace", greatest_mean=4),
     "numpy-1-other": Setting("NumpyExecutionProvider", 1, "other", greatest_mean=4),
+    "native-1-trace": Setting("NativeExecutionProvider", 1, "trace", greatest_mean=1.2, greatest_ratio=2.5),
+    "native-1-other": Setting("NativeExecutionProvider", 1, "other", greatest_mean=1.2, greatest_ratio=2.5),
+    "native-2-trace": Setting("NativeExecutionProvider", 2, "trace", greatest_mean=1.3, greatest_ratio=2.5),
+    "native-2-other": Setting("NativeExecutionProvider", 2, "other", greatest_mean=1.3, greatest_ratio=2.5),
 }
 
 
@@ -60,3 +65,4 @@ def test_speed_set(benchmark, capsys, label):
             print(f"| {name} | {ours * 1e3:.2f} | {theirs * 1e3:.2f} | {ratios[name]:.2f} |")
         print(f"| geometric mean | | | {mean:.2f} |")
     assert mean <= setting.greatest_mean
+    assert max(ratios.values()) <= setting.greatest_ratio

@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 import pytest
 from hypothesis import settings
-from hypothesis import HealthCheck, settings
 
 import slimrt
 from slimrt.providers.native.provider import NativeProvider
@@ -14,7 +13,6 @@ from tests.support.oracle import assert_same
 
 needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason="there is no C compiler")
 briefly = settings(max_examples=40)
-seeded = settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
 class WatchedProvider(NativeProvider):
@@ -31,6 +29,9 @@ class WatchedProvider(NativeProvider):
         if answer is not True:
             self.refusals.append(f"{node.op}: {answer}")
         return answer
+
+    def repays_a_call(self, nodes, work):
+        return True
 
     def prepare(self, group):
         self.groups += 1

@@ -57,9 +57,12 @@ class Partition:
             if stage % 2
         ]
         failures: list[str] = []
+        repays_a_call = getattr(provider, "repays_a_call", lambda nodes, work: True)
         for rank, (amount, graph, stage, nodes) in enumerate(sorted(candidates, key=lambda it: -it[0])):
             if amount < min_work:
                 self._refuse(provider, nodes, f"its group's work, {amount}, is below min_work ({min_work})")
+            elif len(nodes) < len(graph.nodes) and not repays_a_call(len(nodes), amount):
+                self._refuse(provider, nodes, "its group is too small to repay a call")
             elif max_groups is not None and rank >= max_groups:
                 self._refuse(
                     provider, nodes, f"its group is not among the {max_groups} with most work (max_groups)"

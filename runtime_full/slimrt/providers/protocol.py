@@ -18,6 +18,7 @@ class Provider(Protocol):
     takes every size from real buffers, so that it can be shown what a converted file says about shapes;
     `takes_subgraphs`, true to be offered nodes such as If whole; and `early_passes`, the ids of layout
     passes to run before it is offered any.
+    `repays_a_call(nodes, work)` may turn down a group that is only part of a graph.
     """
 
     name: str

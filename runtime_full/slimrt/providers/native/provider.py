@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from ...options import SessionOptions
     from .library import Library
 
+_NODES_WORTH_A_CALL, _WORK_WORTH_A_CALL = 6, 1 << 14
+
 
 class Pipeline:
     """A group's stages, in order."""
@@ -90,6 +92,11 @@ class NativeProvider:
             for match in filter(None, (computed, folded)):
                 itt.see(match.component)
         return bool(computed or (folded and is_surely_small(node, folded.reads))) or reason
+
+    @staticmethod
+    def repays_a_call(nodes: int, work: int) -> bool:
+        """Entering C costs about as much as numpy takes for a few small nodes."""
+        return nodes >= _NODES_WORTH_A_CALL or work >= _WORK_WORTH_A_CALL
 
     def prepare(self, group: Graph) -> Pipeline | str:
         try:
