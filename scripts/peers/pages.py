@@ -16,6 +16,7 @@ from .measures import MEASURES
 
 ROOT = Path(__file__).parents[2]
 _MARKED = re.compile(r"(<!-- measured: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+_UNMEASURED = "Not measured yet; see the end of this page."
 
 
 def generate(measurements: Mapping[str, Any]) -> dict[Path, str]:
@@ -24,7 +25,9 @@ def generate(measurements: Mapping[str, Any]) -> dict[Path, str]:
     blocks = {"summary": markdown.table(_summary(race)), "peers": _in_detail(race)}
     blocks |= {kind: markdown.table(_zoo(rows)) for kind, rows in measurements.get("zoo", {}).items()}
     pages = {
-        path: _MARKED.sub(lambda it: f"{it[1]}{blocks[it[2]]}\n{it[3]}", path.read_text(encoding="utf-8"))
+        path: _MARKED.sub(
+            lambda it: f"{it[1]}{blocks.get(it[2], _UNMEASURED)}\n{it[3]}", path.read_text(encoding="utf-8")
+        )
         for path in (ROOT / "README.md", ROOT / "docs/sizes.md")
     }
     return pages | {ROOT / "docs/peers.svg": chart.draw(race)}
