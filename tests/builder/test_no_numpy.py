@@ -120,7 +120,7 @@ def test_scalars_and_empty_results_on_other_pythons(wheel, version, tmp_path):
     shutil.unpack_archive(wheel, tmp_path, "zip")
     program = f"""if True:
         import ctypes, slimrt
-        branch, lookup = (slimrt.InferenceSession({str(wheel.parent)!r} + it) for it in ("/branch.slim", "/lookup.slim"))
+        branch, lookup = map(slimrt.InferenceSession, {[*map(str, sorted(wheel.parent.glob("*.slim")))]})
         feeds = [{{"c": ctypes.c_bool(it), "x": ctypes.c_float(-2)}} for it in (True, False)]
         outputs = [branch.run(None, it)[0] for it in feeds] + lookup.run(["y"], {{"i": [], "x": [[1, 2]]}})
         print([(it.shape, it.tolist()) for it in outputs])
@@ -218,7 +218,7 @@ def test_a_real_model_is_small_and_matches_onnxruntime(name, tmp_path):
     program = """
         import slimrt
         session = slimrt.InferenceSession(given[0])
-        feeds = [{name: memoryview(data).cast(*form) for name, (data, *form) in it.items()} for it in given[1]]
+        feeds = [{name: memoryview(raw).cast(*form) for name, (raw, *form) in it.items()} for it in given[1]]
         result = [[(it.tobytes(), it.format, it.shape) for it in session.run(None, feed)] for feed in feeds]
     """
     (slim,) = wheel.parent.glob("*.slim")
