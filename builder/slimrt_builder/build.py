@@ -20,7 +20,7 @@ from .errors import BuildError
 from .launching import imported_name, traced_command
 from .lock import CHOICES, Lock, resolve_keep
 from .machine_code import default_target, libraries, require_toolchain
-from .no_numpy import loaded_by_path, native_models
+from .no_numpy import loaded_by_path, native_models, warn_of_lost_api
 from .output import check_writable, publish, remove_earlier_wheels
 from .package import build_wheel, package_files, unpack
 from .registry import generate_registry
@@ -95,6 +95,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             models={name: model_digest(file.read_bytes()) for name, file in models.items()},
         )
         _warn_of_another_provider(lock, sources)
+        warn_of_lost_api(lock)
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
             stripping.result()
             wheel = build_wheel(lock, package_files(lock), scratch / "slim")
@@ -126,6 +127,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
                 breakdown.result().beside(bundle.files, unpack(wheel)) if bundle else breakdown.result(),
                 placements.result(),
                 bundle=bundle,
+                beside=[file.name for file in beside.values()],
             )
         texts = {
             "registry.py": generate_registry(full_catalogue(), lock.components),

@@ -60,6 +60,12 @@ def native_models(sources: Sources, lock: Lock, scratch: Path, *, embedded: bool
     return files
 
 
+def warn_of_lost_api(lock: Lock) -> None:
+    """Verification replays only runs, so it would not show that the program calls more."""
+    if lost := sorted(it for it in lock.needed - lock.components if it.startswith("api/")):
+        console.warn(f"the traced program uses {', '.join(lost)}, which --no-numpy leaves out")
+
+
 def loaded_by_path(references: Sequence[Reference]) -> list[Reference]:
     """For a wheel whose converted models lie beside it, and so are not known to it by name."""
     return [

@@ -79,8 +79,8 @@ class PlainArrays:
         outputs, given = [], set()
         for view in values:
             dtype, shape = dtype_of(view), view.shape or ()
-            is_shared = view.readonly or id(view) in given
-            given.add(id(view))
+            is_shared = view.readonly or id(view.obj) in given
+            given.add(id(view.obj))
             own = shaped(bytearray(view), dtype, shape) if is_shared else view
             outputs.append(ndarray(shape, dtype, own) if ndarray else own)
         return outputs

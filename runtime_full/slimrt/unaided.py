@@ -56,10 +56,11 @@ class Unaided:
             )
 
     @staticmethod
-    def refusal(provider: Any, prepared: Any, inputs: Sequence[Any]) -> Exception:
-        """The error for a run that a provider has just declined."""
+    def insist(provider: Any, prepared: Any, inputs: Sequence[Any]) -> Sequence[Any]:
+        """Ask again for a run that the provider has declined, this time to raise its reason."""
         if not hasattr(provider, "attempt"):
-            return EPFail(f"{provider.name} declined the run, and this build has no numpy to fall back on")
-        reason = provider.attempt(prepared, inputs)
-        error: Exception = getattr(reason, "kind", Fail)(str(reason))
-        return error
+            raise EPFail(f"{provider.name} declined the run, and this build has no numpy to fall back on")
+        outputs: Sequence[Any] = provider.attempt(prepared, inputs)
+        if isinstance(outputs, str):
+            raise getattr(outputs, "kind", Fail)(str(outputs))
+        return outputs

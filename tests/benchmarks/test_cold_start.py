@@ -35,7 +35,9 @@ def test_a_cold_start_takes_a_fraction_of_onnxruntimes(benchmark, tmp_path):
         "onnxruntime": (FIRST_ANSWER.format("onnxruntime", str(model)), sysconfig.get_path("platlib")),
         "python": ("pass", ""),
     }
-    benchmark.pedantic(seconds, cases["slimrt"], rounds=ROUNDS, warmup_rounds=1)  # which writes the .pyc files
+    benchmark.pedantic(
+        seconds, cases["slimrt"], rounds=ROUNDS, warmup_rounds=1
+    )  # which writes the .pyc files
     rounds = [[seconds(*case) for case in cases.values()] for _ in range(ROUNDS)]
     least = dict(zip(cases, map(min, zip(*rounds))))
     benchmark.extra_info.update(least, ratio=least["slimrt"] / least["onnxruntime"])

@@ -131,6 +131,21 @@ def test_scalars_and_empty_results_on_other_pythons(wheel, version, tmp_path):
     assert done.stdout == "[((), 0.0), ((), -2.0), ((0, 2), [])]\n", done.stderr
 
 
+def test_io_binding_gives_copies(wheel):
+    program = """
+        import slimrt
+        session = slimrt.InferenceSession(given)
+        binding = session.io_binding()
+        binding.bind_cpu_input("i", [1])
+        binding.bind_cpu_input("x", [[1, 1]])
+        binding.bind_output("y")
+        session.run_with_iobinding(binding)
+        binding.copy_outputs_to_cpu()[0][0, 0] = 0
+        result = binding.copy_outputs_to_cpu()[0].tolist()
+    """
+    assert run_beside(wheel, program, str(wheel.with_name("lookup.slim"))) == [[3, 4]]
+
+
 def test_the_native_provider_is_the_only_one(wheel, monkeypatch):
     monkeypatch.setenv("SLIMRT_PROVIDERS", "numpy")
     program = "import slimrt; result = slimrt.get_available_providers()"

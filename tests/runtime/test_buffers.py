@@ -114,6 +114,6 @@ def test_outputs_are_arrays_only_once_numpy_is_imported(dtype, shape, monkeypatc
 def test_outputs_share_memory_with_nothing():
     arrays = PlainArrays()
     fed, result = arrays.take(port("float32"), MATRIX), arrays.empty("float32", (3, 4))
-    outputs = arrays.give([fed, result, result])
+    outputs = arrays.give([fed, result, arrays.settle(result)])
     assert all(it.flags.writeable for it in outputs)
     assert not np.shares_memory(outputs[0], MATRIX) and not np.shares_memory(*outputs[1:])

@@ -36,6 +36,8 @@ class Report:
     placements: Sequence[Placement]
     # With one, the closures in `sizes` are the bundle's.
     bundle: Bundle | None = None
+    # The files of the converted models that a build without numpy leaves beside the wheel.
+    beside: Sequence[str] = ()
 
     @property
     def slim(self) -> Size:
@@ -76,7 +78,9 @@ class Report:
 
     @property
     def embedded(self) -> list[str]:
-        """Lines on the embedded models, if there are any."""
+        """Lines on the converted models, if there are any."""
+        if self.beside:
+            return [f"The wheel reads only converted models. These are beside it: {', '.join(self.beside)}."]
         if not self.model_bytes:
             return []
         listed = ", ".join(f"{name} ({format_bytes(size)})" for name, size in self.model_bytes.items())
@@ -125,6 +129,8 @@ class Report:
         return {
             "wheel": str(folder / self.wheel_name),
             **{choice: getattr(self.lock, choice) for choice in CHOICES},
+            "no_numpy": self.lock.no_numpy,
+            "models": [str(folder / name) for name in self.beside],
             "wheel_bytes": self.slim.wheel_bytes,
             "file_bytes": self.file_bytes,
             "model_bytes": self.model_bytes,

@@ -62,7 +62,12 @@ class IOBinding:
         return [OrtValue(value) for value in self._results]
 
     def copy_outputs_to_cpu(self) -> list[Any]:
-        return [value if value is None else value.copy() for value in self._results]
+        return [self._copy(value) for value in self._results]
+
+    def _copy(self, value: Any) -> Any:
+        if isinstance(value, memoryview):  # in a build without numpy
+            return self._session._arrays.give([value.toreadonly()])[0]
+        return value if value is None else value.copy()
 
     def clear_binding_inputs(self) -> None:
         self._feed = {}

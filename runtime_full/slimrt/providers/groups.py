@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from ..arrays import NumpyArrays
     from ..options import SessionOptions
+    from ..unaided import Unaided
     from .protocol import Provider
 
 GROUP = "slimrt.Group"
@@ -89,7 +90,8 @@ class Group:
         except Exception as error:
             self._report(error)
         if not components.has_numpy():
-            raise components.need("provider/unaided").refusal(self.provider, self._prepared, inputs)
+            unaided: type[Unaided] = components.need("provider/unaided")
+            return unaided.insist(self.provider, self._prepared, inputs)
         # Its kernels were looked up at load. Setting them up only now keeps weights from being held twice.
         self._fallback = self._fallback or Program(self.graph, self._arrays)
         return self._fallback.run(inputs, RunOptions())

@@ -24,7 +24,7 @@ class Helpers:
     """One process's threads. A run is right however few of them turn up, and however late."""
 
     def __init__(self) -> None:
-        from queue import SimpleQueue
+        from _queue import SimpleQueue  # `queue` imports `threading`, which is slow
 
         self._requests: SimpleQueue[tuple[Library, object, int]] = SimpleQueue()
         self._lock = allocate_lock()
