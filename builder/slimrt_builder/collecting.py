@@ -23,6 +23,7 @@ def collect(
     for_blocks: bool = False,
     target: str | None = None,
     no_numpy: bool = False,
+    with_lines: bool = True,
 ) -> tuple[Trace, list[Reference]]:
     """The trace, and what there is to verify a wheel against. Models are loaded for the `target`, if any."""
     listed = {path: (lock.needed, lock.lines) for path, lock in sources.locks.items()}
@@ -35,13 +36,14 @@ def collect(
     if sources.workloads:
         with console.step(f"Tracing {console.counted(len(sources.workloads), 'model')}"):
             # Lines are recorded at every granularity, so that the report can say what cutting would save.
+            blocks = with_lines or for_blocks
             environment = runtime_environment(target) if target else None
             traced, references = trace_workloads(
-                sources.workloads, shapes or {}, scratch, blocks=True, environment=environment
+                sources.workloads, shapes or {}, scratch, blocks=blocks, environment=environment
             )
             traces.append(traced)
             if target not in (None, "any") and references and not no_numpy:
-                on_numpy, references = trace_fallback(references, scratch)
+                on_numpy, references = trace_fallback(references, scratch, blocks=blocks)
                 traces += on_numpy
     trace, all_lines = Trace(), [lines for _, lines in listed.values()]
     if traces:

@@ -56,10 +56,12 @@ def trace_workloads(
     return trace, references
 
 
-def trace_fallback(references: Sequence[Reference], scratch: Path) -> tuple[list[Path], list[Reference]]:
+def trace_fallback(
+    references: Sequence[Reference], scratch: Path, *, blocks: bool
+) -> tuple[list[Path], list[Reference]]:
     """Run again on numpy, as a native wheel does wherever its library cannot be loaded."""
     folder, tasks = scratch / "fallback-traces", [reference.task for reference in references]
-    outcomes = replay("slimrt", tasks, scratch, trace_into=folder, blocks=True, environment=ON_NUMPY)
+    outcomes = replay("slimrt", tasks, scratch, trace_into=folder, blocks=blocks, environment=ON_NUMPY)
     return [*folder.glob("*.csv")], [
         replace(it, fallback=outcome) for it, outcome in zip(references, outcomes)
     ]

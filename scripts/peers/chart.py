@@ -15,12 +15,12 @@ from .measures import MEASURES, Measure
 _LABELS, _PANEL, _FIGURE = 158, 178, 72
 _HEADER, _ROW, _BAR = 50, 27, 15
 _STYLE = """
-text { font: 13px -apple-system, "Segoe UI", Helvetica, Arial, sans-serif; fill: #727b86 }
+text { font: 13px -apple-system, "Segoe UI", Helvetica, Arial, sans-serif; fill: #78818d }
 rect { fill: #8b949e; fill-opacity: .55 }
 line { stroke: #8b949e; stroke-opacity: .4 }
 .heading { font-size: 14px; font-weight: 700 }
 .note { font-size: 11.5px }
-.ours text { fill: #0f8c76; font-weight: 600 }
+.ours text { fill: #10967e; font-weight: 600 }
 .ours rect { fill: #14a58b; fill-opacity: 1 }
 """
 

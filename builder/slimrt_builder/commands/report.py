@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
     flags = {it: getattr(arguments, it) for it in ("target", "granularity") if getattr(arguments, it)}
     # One name for all, since a wheel holds its name many times over.
     settings = Settings(flags=flags | {"name": "slimrt"}, no_numpy=arguments.no_numpy)
-    comparison = compare(arguments.workloads, settings, with_partition=bool(folder))
+    comparison = compare(arguments.workloads, settings, in_detail=bool(folder))
     if folder:
         texts = {"sizes.csv": comparison.to_csv(), "report.html": comparison.to_html()}
         publish(folder, {name: text.encode(errors="backslashreplace") for name, text in texts.items()})

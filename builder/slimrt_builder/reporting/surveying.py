@@ -26,7 +26,8 @@ from .comparison import Comparison
 from .placement import place
 
 
-def compare(paths: Sequence[Path], settings: Settings, *, with_partition: bool) -> Comparison:
+def compare(paths: Sequence[Path], settings: Settings, *, in_detail: bool) -> Comparison:
+    """Only report.html needs it `in_detail`: with the partition, and with what cutting blocks would save."""
     named = {name: path for path, name in _names(paths).items()}
     workloads = {name: _sources_at(path) for name, path in named.items()}
     earlier = {name: _earlier_locks(path, workloads[name]) for name, path in named.items()}
@@ -43,7 +44,12 @@ def compare(paths: Sequence[Path], settings: Settings, *, with_partition: bool) 
             if no_numpy and not _is_without_numpy(earlier[name]):
                 native_models(sources, common, folder, embedded=False)
             trace, loaded = collect(
-                sources, folder, for_blocks=for_blocks, target=common.target, no_numpy=no_numpy
+                sources,
+                folder,
+                for_blocks=for_blocks,
+                target=common.target,
+                no_numpy=no_numpy,
+                with_lines=in_detail,
             )
             if no_numpy:
                 drop_optimiser(trace)
@@ -53,7 +59,7 @@ def compare(paths: Sequence[Path], settings: Settings, *, with_partition: bool) 
             traces.append(folder / "trace.csv")
             references += loaded
         with console.step(f"Measuring {console.counted(len(locks), 'workload')}"):
-            placing = background.submit(place, references if with_partition else [], common.target)
+            placing = background.submit(place, references if in_detail else [], common.target)
             trace = merge_traces(traces, for_blocks=for_blocks)
             lock = _lock_for(trace, common, [*locks.values()])
             wheel = build_wheel(lock, package_files(lock), scratch / "together")
