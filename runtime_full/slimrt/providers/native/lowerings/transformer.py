@@ -48,7 +48,7 @@ class SkipNormalization:
 
 
 @lowers("com.microsoft.FusedMatMul", kernels=["gemm", "pack", "copy", "formula"])
-class ScaledMatMul(MatMul):
+class ScaledMatMul:
     def __init__(
         self,
         *,
@@ -59,11 +59,12 @@ class ScaledMatMul(MatMul):
         transBatchB: int = 0,
     ) -> None:
         require(not (transA or transB or transBatchA or transBatchB), "it transposes")
-        super().__init__()
+        self._multiply = MatMul()
+        self.packings = self._multiply.packings
         self._scale = Formula(lambda y: y * alpha, 1)
 
     def __call__(self, plan: Plan, a: View, b: Packed, /) -> View:
-        return self._scale(plan, super().__call__(plan, a, b))
+        return self._scale(plan, self._multiply(plan, a, b))
 
 
 @lowers(
