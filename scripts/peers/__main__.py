@@ -45,18 +45,24 @@ def main() -> None:
         help="where the peers stay installed; delete it to measure their newest releases",
     )
     arguments = parser.parse_args()
-    stored = Path(str(MEASUREMENTS))
-    measurements = json.loads(stored.read_bytes())
-    with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as temporary:
+        scratch = Path(temporary)
         if arguments.only in (None, "race"):
-            measurements["race"] = measure_race(
-                arguments.model, arguments.rounds, arguments.peers, Path(scratch)
-            )
+            store("race", measure_race(arguments.model, arguments.rounds, arguments.peers, scratch))
         if arguments.only in (None, "zoo"):
             with console.step("Sizing the zoo"):
-                measurements["zoo"] = measure_zoo(Path(scratch))
-    stored.write_text(json.dumps(measurements, indent=1) + "\n", encoding="utf-8")
-    for path, text in pages.generate(measurements).items():
+                store("zoo", measure_zoo(scratch))
+    write_pages()
+
+
+def store(part: str, content: Any) -> None:
+    """At once, so that a later part's failure costs nothing."""
+    measurements = json.loads(MEASUREMENTS.read_bytes()) | {part: content}
+    Path(str(MEASUREMENTS)).write_text(json.dumps(measurements, indent=1) + "\n", encoding="utf-8")
+
+
+def write_pages() -> None:
+    for path, text in pages.generate(json.loads(MEASUREMENTS.read_bytes())).items():
         path.write_text(text, encoding="utf-8")
         console.show(f"Wrote {path.relative_to(pages.ROOT)}")
 
