@@ -16,6 +16,8 @@ def session(model, level=99, runtime=slimrt, **keywords):
     options.graph_optimization_level = runtime.GraphOptimizationLevel(level)
     options.log_severity_level = 4
     options.intra_op_num_threads = 1
+    if runtime is slimrt:  # tests/support/native.py is for the other provider
+        keywords.setdefault("providers", ["NumpyExecutionProvider"])
     return runtime.InferenceSession(_source(model), options, **keywords)
 
 

@@ -8,6 +8,12 @@ from tests.support.models import parse
 from tests.support.programs import BRANCHING
 
 
+@pytest.fixture(autouse=True)
+def on_numpy(monkeypatch):
+    """These tests count runs of numpy's kernels, of which a native group makes none."""
+    monkeypatch.setenv("SLIMRT_PROVIDERS", "numpy")
+
+
 @pytest.fixture
 def model(tmp_path):
     onnx.save(parse(BRANCHING), tmp_path / "model.onnx")

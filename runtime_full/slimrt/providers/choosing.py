@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     # Each provider's options, the most preferred first. One that the user made is its own "provider" option.
     Chosen: TypeAlias = dict[str, dict[str, Any]]
 
-CPU = "CPUExecutionProvider"  # onnxruntime's last resort, which here means numpy
+CPU = "CPUExecutionProvider"  # onnxruntime's last resort, which here means native, then numpy
 NUMPY = "NumpyExecutionProvider"
 NATIVE = "NativeExecutionProvider"
 
@@ -93,13 +93,9 @@ def devices(chosen: Chosen) -> list[tuple[Provider, dict[str, Any]]]:
             break
         if "provider" in options:
             found.append((custom_provider(options), options))
-        elif name == NATIVE or (name == CPU and NATIVE not in chosen and _prefers_native()):
+        elif name == NATIVE or (name == CPU and NATIVE not in chosen and _has_native()):
             found.append((components.need("provider/native")(), options))
     return found
-
-
-def _prefers_native() -> bool:
-    return (os.environ.get("SLIMRT_PROVIDERS") == "native" or not components.has_numpy()) and _has_native()
 
 
 @component("provider/custom")

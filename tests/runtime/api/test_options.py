@@ -164,7 +164,8 @@ def test_session_goes_without_a_garbage_collection(load):
     assert reference() is None
 
 
-def test_profile(runtime, load, x, tmp_path):
+def test_profile(runtime, load, x, tmp_path, monkeypatch):
+    monkeypatch.setenv("SLIMRT_PROVIDERS", "numpy")  # a native group is one event
     options = runtime.SessionOptions()
     options.enable_profiling, options.profile_file_prefix = True, str(tmp_path / "run")
     session = load(options)
