@@ -137,3 +137,7 @@ def test_a_network_is_the_same_at_every_level(level, opt_level):
     shapes = {"stem": (20, 3, 3, 3), "bias": (20,), "filters": (20, 1, 5, 5), "mix": (20, 20, 1, 1)}
     model = parse(text, weights={name: floats(*shape) / 4 for name, shape in shapes.items()})
     assert_runs_natively(model, {"x": floats(2, 3, 21, 38)}, level=level, opt_level=opt_level)
+
+
+def test_resize_of_an_empty_batch():
+    assert_op_runs_natively("Resize", [floats(0, 3, 4, 4), None, np.float32([1, 1, 2, 2])])

@@ -57,7 +57,7 @@ class Resize:
         axes = checked_axes(self._axes or range(x.rank), x.rank)
         old = [x.shape[axis] for axis in axes]
         (target,) = [it for it in (targets if self._is_old else targets[1:]) if it and it.size]
-        require(target.shape == (len(axes),) and min(target.items()) > 0 and x.size, "bad scales or sizes")
+        require(target.shape == (len(axes),) and min(target.items()) > 0, "bad scales or sizes")
         if target.dtype == "float32":
             factors: Sequence[float] = target.items()
             new: Sequence[int] = [*map(int, _rounded(size * factor for size, factor in zip(old, factors)))]
@@ -66,6 +66,9 @@ class Resize:
             factors = _rounded(count / size for count, size in zip(new, old))
         if [*new] == old:
             return x
+        if not x.size:
+            sizes = dict(zip(axes, new))
+            return plan.new(x.dtype, tuple([sizes.get(axis, size) for axis, size in enumerate(x.shape)]))
         require(max(new) <= LONGEST_TABLE, "an axis is too long")
         repeats = [1] * x.rank
         for factor, axis, count in sorted(zip(factors, axes, new)):  # shrinking comes first
