@@ -28,17 +28,17 @@ def arrays(feed: Feed) -> dict[str, Any]:
     return {name: np.frombuffer(data, dtype).reshape(shape) for name, (dtype, _, shape, data) in feed.items()}
 
 
-def session(runtime: Any, model: str, inputs: dict[str, Any]) -> Run:
+def session(runtime: Any, model: str, inputs: dict[str, Any], providers: list[str] | None = None) -> Run:
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
-    loaded = runtime.InferenceSession(model, options)
+    loaded = runtime.InferenceSession(model, options, providers=providers)
     return lambda: loaded.run(None, inputs)[0]
 
 
 def on_slimrt(model: str, feed: Feed) -> Run:
     import slimrt
 
-    return session(slimrt, model, arrays(feed))
+    return session(slimrt, model, arrays(feed), slimrt.get_available_providers())
 
 
 def on_slimrt_alone(model: str, feed: Feed) -> Run:
