@@ -8,13 +8,13 @@ from ops_page import ops_page
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
 from slimrt_builder.errors import BuildError
-from slimrt_builder.merge import merge_traces
+from slimrt_builder.inputs.sources import gather_sources
 from slimrt_builder.registry import full_registry, generate_registry
 from slimrt_builder.selection import select
 from slimrt_builder.source import runtime_folder
-from slimrt_builder.sources import gather_sources
 from slimrt_builder.targets import ON_NUMPY
-from slimrt_builder.tracing import trace_workloads
+from slimrt_builder.traces.merge import merge_traces
+from slimrt_builder.traces.tracing import trace_workloads
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "generated" / "example"

@@ -9,20 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from . import console
-from .blocks import Lines
 from .bundling.bundle import check_early, make_bundle
 from .bundling.folders import remove_earlier_bundle
 from .catalogue import full_catalogue
-from .collecting import collect
-from .distributions import has_real_onnxruntime, installed_bytes
-from .embedding import drop_optimiser, embed, model_digest, with_models
 from .errors import BuildError
-from .launching import imported_name, traced_command
+from .inputs.sources import Sources, add_folder
 from .lock import CHOICES, Lock, resolve_keep
-from .machine_code import default_target, libraries, require_toolchain
-from .no_numpy import loaded_by_path, native_models, warn_of_lost_api
 from .output import check_writable, publish, remove_earlier_wheels
-from .package import build_wheel, package_files, unpack
+from .packing.distributions import has_real_onnxruntime, installed_bytes
+from .packing.embedding import drop_optimiser, embed, model_digest, with_models
+from .packing.machine_code import default_target, libraries, require_toolchain
+from .packing.no_numpy import loaded_by_path, native_models, warn_of_lost_api
+from .packing.package import build_wheel, package_files, unpack
 from .registry import generate_registry
 from .reporting.breakdown import break_down
 from .reporting.build_report import Report
@@ -30,8 +28,10 @@ from .reporting.placement import place
 from .selection import NATIVE_PROVIDER
 from .settings import Settings
 from .sizes import Size, format_bytes, full_files, measure_levels
-from .sources import Sources, add_folder
 from .targets import ON_NUMPY
+from .traces.blocks import Lines
+from .traces.collecting import collect
+from .traces.launching import imported_name, traced_command
 from .verify import compare_with_onnxruntime, verify
 
 

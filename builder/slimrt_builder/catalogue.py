@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from .errors import BuildError
-from .source import c_kernel_names, resolve_import, runtime_modules, runtime_version
+from .source import c_kernel_names, parse, resolve_import, runtime_modules, runtime_version
 
 MARKERS = frozenset({"op", "variant", "rewrite", "infers", "lowers", "formula", "folds", "component"})
 # The newest opset of each domain whose meaning the kernels follow. A newer model is refused, not guessed at.
@@ -115,7 +115,7 @@ def resolve_id(component: str, origin: object, advice: str = _STORED_ID_ADVICE) 
 
 def read_catalogue(modules: Mapping[str, str]) -> Catalogue:
     """Components by id, in source order, which is the order in which passes and variants are tried."""
-    trees = {name: ast.parse(text) for name, text in modules.items() if "markers import" in text}
+    trees = {name: parse(text) for name, text in modules.items() if "markers import" in text}
     marked = [(module, *found) for module, tree in trees.items() for found in _markers(tree)]
     components = [_declared(*item) for item in marked if _marker_name(item[2]) != "variant"]
     kernels = [component for component in components if isinstance(component, Kernel)]

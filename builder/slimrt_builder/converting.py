@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .processes import ONE_THREAD, run_python
+from .processes import ONE_THREAD, WORKERS, run_python
 
 # "extended" takes in the layout passes too, so that the file holds what a default session would run.
 LEVELS = {"basic": 1, "extended": 99}
-_CONVERTER = Path(__file__).with_name("converter.py")
+_CONVERTER = WORKERS / "converter.py"
 _SLIM_MARK = b'{"__metadata__":{"slimrt":'
 
 

@@ -11,14 +11,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .blocks import Lines, is_block_id
 from .bundling.recipe import Recipe
 from .catalogue import resolve_id
 from .errors import BuildError
 from .selection import needs_numpy, select, with_native, without_native, without_numpy
 from .source import runtime_version
 from .targets import TARGETS
-from .trace_reader import read_text
+from .traces.blocks import Lines, is_block_id
+from .traces.trace_reader import read_text
 
 FORMAT_VERSION = 1
 GRANULARITIES = ("op", "kernel", "block")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import console
 from .errors import BuildError
-from .package import LOCAL_VERSION_PREFIX
+from .packing.package import LOCAL_VERSION_PREFIX
 
 
 def check_writable(folder: Path) -> None:

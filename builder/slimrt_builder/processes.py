@@ -11,6 +11,8 @@ from slimrt_tracer.environment import untraced
 
 from .errors import BuildError
 
+WORKERS = Path(__file__).with_name("workers")
+
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # Bits change with the number of threads, so whatever must be repeatable gets one.
 ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")

@@ -11,10 +11,10 @@ import numpy as np
 
 from slimrt_tracer.environment import IGNORE_IMPORTS, TRACE_BLOCKS, TRACE_INTO
 
-from .processes import ONE_THREAD, run_python
+from .processes import ONE_THREAD, WORKERS, run_python
 from .selection import has_numpy
 
-_WORKER = Path(__file__).with_name("worker.py")
+_WORKER = WORKERS / "worker.py"
 
 
 @dataclass(frozen=True)

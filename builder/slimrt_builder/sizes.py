@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .catalogue import full_catalogue
-from .distributions import installed_bytes
 from .lock import GRANULARITIES, Lock
-from .machine_code import libraries
-from .package import pack, package_files, unpack
+from .packing.distributions import installed_bytes
+from .packing.machine_code import libraries
+from .packing.package import pack, package_files, unpack
 from .selection import ops_run_by, requirements
 
 

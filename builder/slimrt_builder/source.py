@@ -2,8 +2,11 @@
 
 import ast
 import importlib.util
+import threading
 from functools import cache
 from pathlib import Path
+
+_parsing = threading.Lock()
 
 
 @cache
@@ -30,6 +33,12 @@ def c_kernel_names() -> list[str]:
 
 def runtime_version() -> str:
     return runtime_modules()["version"].partition('VERSION = "')[2].partition('"')[0]
+
+
+def parse(source: str | bytes) -> ast.Module:
+    """Some releases of Python 3.11 and 3.12 raise SystemError when two threads parse at once."""
+    with _parsing:
+        return ast.parse(source)
 
 
 def resolve_import(importer: str, statement: ast.ImportFrom) -> str:

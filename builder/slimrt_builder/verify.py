@@ -12,17 +12,19 @@ from pathlib import Path
 
 from .comparing import largest_difference, same_bits
 from .console import counted
-from .distributions import has_real_onnxruntime, installed_files, with_dependencies
 from .errors import BuildError
 from .lock import Lock
-from .machine_code import libraries
+from .packing.distributions import has_real_onnxruntime, installed_files, with_dependencies
+from .packing.machine_code import libraries
+from .processes import WORKERS
 from .replay import Outcome, replay
 from .selection import NATIVE_PROVIDER, requirements
+from .source import parse
 from .stripping import LINKED_MODULE
 from .targets import PROVIDERS_VARIABLE, local_stand_in
-from .tracing import Reference
+from .traces.tracing import Reference
 
-_COVERING = Path(__file__).with_name("covering.py")
+_COVERING = WORKERS / "covering.py"
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def verify(wheel: Path, lock: Lock, references: Sequence[Reference], scratch: Pa
 
     with ThreadPoolExecutor() as pool:
         ran = list(pool.map(replay_on, providers_of(lock)))
-    statements = {it.lineno for it in ast.walk(ast.parse(code.read_bytes())) if isinstance(it, ast.stmt)}
+    statements = {it.lineno for it in ast.walk(parse(code.read_bytes())) if isinstance(it, ast.stmt)}
     feeds = sum(len(reference.outputs) for reference in references)
     not_run = lock.target if is_native and local != lock.target else ""
     return Verification(len(references), feeds, len(statements), len(statements & set().union(*ran)), not_run)

@@ -8,9 +8,9 @@ import pytest
 
 from slimrt.components import cut_branch
 from slimrt.errors import LeftOut
-from slimrt_builder.blocks import Lines, cuttable_modules
 from slimrt_builder.source import runtime_modules
 from slimrt_builder.stripping import cut_modules
+from slimrt_builder.traces.blocks import Lines, cuttable_modules
 from slimrt_tracer.blocks import source_digest, spell_lines
 
 MODULE = "kernels.sample"

@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 import pytest
 
-from slimrt_builder.embedding import choose_names
-from slimrt_builder.wheels import read_wheel
+from slimrt_builder.packing.embedding import choose_names
+from slimrt_builder.packing.wheels import read_wheel
 from tests.support.models import parse
 from tests.support.oracle import assert_same
 from tests.support.wheels import build, refusal, run_beside, run_on_wheel, shipped_source, slimrt

@@ -6,7 +6,7 @@ import pytest
 
 from slimrt_builder import catalogue
 from slimrt_builder.errors import BuildError
-from slimrt_builder.merge import merge_traces
+from slimrt_builder.traces.merge import merge_traces
 from slimrt_tracer.trace_file import Trace, Usage
 from tests.support.wheels import slimrt
 
@@ -58,7 +58,7 @@ def test_merge_is_a_union_that_adds_counts(merge):
 def test_batches_do_not_change_the_result(merge, monkeypatch):
     traces = [trace_text({RELU: [time], ERF: []}) for time in (7, 3, 5)]
     whole = merge(*traces)
-    monkeypatch.setattr("slimrt_builder.merge._BATCH_ROWS", 1)
+    monkeypatch.setattr("slimrt_builder.traces.merge._BATCH_ROWS", 1)
     assert merge(*traces) == whole
 
 

@@ -14,7 +14,7 @@ from packaging.utils import parse_wheel_filename
 from slimrt_builder.catalogue import Lowering, full_catalogue
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
 from slimrt_builder.lock import Lock, read_lock
-from slimrt_builder.package import unpack
+from slimrt_builder.packing.package import unpack
 from slimrt_builder.targets import platform_of
 from tests.support.native import needs_native
 from tests.support.oracle import assert_same, run_onnxruntime

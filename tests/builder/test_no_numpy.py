@@ -12,7 +12,7 @@ import pytest
 from scripts.zoo import zoo
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.lock import Lock, read_lock
-from slimrt_builder.package import package_files
+from slimrt_builder.packing.package import package_files
 from tests.support.converted import converted
 from tests.support.environments import find_python
 from tests.support.models import parse

@@ -7,8 +7,8 @@ from onnxruntime.tools.reduced_build_config_parser import parse_config
 
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.errors import BuildError
+from slimrt_builder.inputs.ort_config import read_config
 from slimrt_builder.lock import Lock
-from slimrt_builder.ort_config import read_config
 from tests.support.models import parse
 from tests.support.oracle import assert_same, run_onnxruntime
 from tests.support.wheels import build, run_on_wheel, slimrt

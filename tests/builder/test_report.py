@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from slimrt_builder.lock import read_lock
-from slimrt_builder.package import unpack
+from slimrt_builder.packing.package import unpack
 from slimrt_builder.reporting import markdown, treemap, usage
 from slimrt_builder.reporting.breakdown import break_down
 from slimrt_builder.reporting.tables import Table, factor, format_seconds

@@ -7,7 +7,7 @@ import pytest
 
 from scripts.zoo import zoo
 from slimrt_builder.lock import read_lock
-from slimrt_builder.package import build_wheel, package_files
+from slimrt_builder.packing.package import build_wheel, package_files
 from tests.support.native import needs_native
 from tests.support.oracle import assert_same, run_onnxruntime
 from tests.support.wheels import build, metadata, run_on_wheel

@@ -16,8 +16,8 @@ from slimrt.loading import read_model
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
 from slimrt_builder.lock import Lock
-from slimrt_builder.machine_code import libraries
-from slimrt_builder.package import build_wheel, package_files
+from slimrt_builder.packing.machine_code import libraries
+from slimrt_builder.packing.package import build_wheel, package_files
 from slimrt_builder.targets import PLATFORMS, platform_of
 from tests.support.environments import require, uv
 from tests.support.node_cases import node_cases

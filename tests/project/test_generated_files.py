@@ -2,9 +2,9 @@
 
 from slimrt_builder.catalogue import full_catalogue
 from slimrt_builder.commands.demo import DEMO_WORKLOAD
-from slimrt_builder.merge import merge_traces
 from slimrt_builder.registry import full_registry, generate_registry
 from slimrt_builder.selection import select
+from slimrt_builder.traces.merge import merge_traces
 from tests.support.wheels import slimrt
 from tests.support.workloads import ROOT
 

@@ -12,8 +12,8 @@ import slimrt
 from slimrt import itt
 from slimrt_builder.comparing import same_bits
 from slimrt_builder.errors import BuildError
-from slimrt_builder.feeds import read_feed
-from slimrt_builder.recordings import find_recordings
+from slimrt_builder.inputs.feeds import read_feed
+from slimrt_builder.inputs.recordings import find_recordings
 from slimrt_tracer import Collector
 from slimrt_tracer.recorder import FEEDS_PER_MODEL, FEEDS_PER_SHAPE, Recorder
 from tests.support.models import parse

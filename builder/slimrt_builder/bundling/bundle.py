@@ -11,9 +11,9 @@ from slimrt_tracer.trace_file import NUMPY_FACT
 from .. import console
 from ..errors import BuildError
 from ..lock import Lock
-from ..package import pack, unpack
+from ..packing.package import pack, unpack
 from ..sizes import Size, format_bytes
-from ..tracing import Reference
+from ..traces.tracing import Reference
 from .folders import ARCHIVE, FOLDER, LAYER_PREFIX, MARKER, check_replaceable
 from .obtaining import obtain
 from .packages import Package, from_wheel

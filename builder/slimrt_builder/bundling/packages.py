@@ -17,9 +17,9 @@ from pathlib import Path
 from packaging.tags import Tag, parse_tag
 from packaging.utils import canonicalize_name
 
-from ..distributions import installed_files
 from ..errors import BuildError
-from ..package import unpack
+from ..packing.distributions import installed_files
+from ..packing.package import unpack
 
 # What installers add or rewrite, and what only they read.
 _INSTALLERS_FILES = re.compile(

@@ -14,7 +14,7 @@ from ..lock import Lock
 from ..output import write_tree
 from ..replay import Outcome, replay
 from ..targets import PROVIDERS_VARIABLE
-from ..tracing import Reference
+from ..traces.tracing import Reference
 from ..verify import expected_on, providers_of, require_same
 from .packages import Package
 from .platforms import THIS_PYTHON, Destination, runs_here

@@ -9,6 +9,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 
+from ..source import parse
 from .recipe import OPTIONAL_MODULES
 
 # np.pad mentions np.median, which needs numpy.ma, but only for a mode that ONNX does not have.
@@ -23,7 +24,7 @@ def reachable_modules(
     for name in "numpy", *(f"numpy.{it}" for it in imported):
         search.load(name)
     for source in users:
-        search.follow(ast.parse(source), "")
+        search.follow(parse(source), "")
     # Of an optional module, a program may call anything.
     for name in imported:
         search.mention_all_of(f"numpy.{name}")
@@ -51,7 +52,7 @@ class _Search:
         parent = module.rpartition(".")[0]
         self.load(parent)
         package = module if is_package else parent
-        for node in _run_at_import(ast.parse(source)):
+        for node in _run_at_import(parse(source)):
             if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 # A module's __getattr__ names every lazy module; asking for one is what counts.
                 if node.name != "__getattr__":

@@ -13,7 +13,7 @@ from ..errors import BuildError
 from .arguments import add_inputs, add_json, add_providers
 
 if TYPE_CHECKING:
-    from ..benchmarking import Measurement
+    from ..queries.benchmarking import Measurement
 
 _LEVELS = {"none": 0, "basic": 1, "extended": 2, "all": 99}
 
@@ -39,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..benchmarking import Plan, benchmark
-    from ..sources import gather_sources
+    from ..inputs.sources import gather_sources
+    from ..queries.benchmarking import Plan, benchmark
 
     if arguments.threads < 1:
         raise BuildError("--threads must be at least 1")

@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..build import build
-    from ..sources import gather_sources
+    from ..inputs.sources import gather_sources
 
     project = project_settings(Path())
     paths, inputs = arguments.sources, arguments.inputs

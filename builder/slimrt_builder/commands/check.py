@@ -12,7 +12,7 @@ from ..errors import BuildError
 from .arguments import add_feeds, add_json
 
 if TYPE_CHECKING:
-    from ..checking import Verdict
+    from ..queries.checking import Verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..checking import check
-    from ..sources import gather_sources
-    from ..wheels import find_wheel
+    from ..inputs.sources import gather_sources
+    from ..packing.wheels import find_wheel
+    from ..queries.checking import check
 
     sources = gather_sources(arguments.models, arguments.inputs)
     if others := [*sources.traces, *sources.locks, *sources.configs]:
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _show_need_of_numpy(verdict: "Verdict") -> None:
-    from ..no_numpy import listed
+    from ..packing.no_numpy import listed
 
     if verdict.needs_numpy:
         console.show(

@@ -15,11 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..checking import survey
-    from ..collecting import collect
-    from ..ort_config import operators_of, write_config
+    from ..inputs.ort_config import operators_of, write_config
+    from ..inputs.sources import gather_sources
     from ..output import check_writable, publish
-    from ..sources import gather_sources
+    from ..queries.checking import survey
+    from ..traces.collecting import collect
 
     sources, output = gather_sources(arguments.sources), arguments.output
     check_writable(output.parent)

@@ -15,8 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from ..build import build
+    from ..inputs.sources import gather_sources
     from ..settings import Settings
-    from ..sources import gather_sources
 
     console.show("The model is a small CNN that reads handwritten digits. This does the same as:")
     console.show(f"  slimrt build {DEMO_WORKLOAD} --target any -o {arguments.output}")

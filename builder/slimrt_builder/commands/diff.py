@@ -9,7 +9,7 @@ from ..lock import CHOICES
 from .arguments import add_json
 
 if TYPE_CHECKING:
-    from ..records import Record
+    from ..queries.records import Record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..records import read_pair
+    from ..queries.records import read_pair
 
     before, after = read_pair(arguments.before, arguments.after)
     added, removed = (

@@ -16,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..merge import merge_traces
+    from ..inputs.sources import gather_sources
     from ..output import check_writable, publish
-    from ..sources import gather_sources
+    from ..traces.merge import merge_traces
 
     sources, output = gather_sources(arguments.traces), arguments.output
     # Recorded feeds lie beside their traces, and are no reason to refuse those.

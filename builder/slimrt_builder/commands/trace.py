@@ -29,8 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _trace_program(arguments: argparse.Namespace) -> int:
-    from ..foreground import end_like
-    from ..launching import RECORD_LIMIT, launch, nothing_traced
+    from ..traces.foreground import end_like
+    from ..traces.launching import RECORD_LIMIT, launch, nothing_traced
 
     if arguments.inputs or arguments.shape:
         raise BuildError("--inputs and --shape are for a model; a program brings its own inputs")
@@ -58,9 +58,9 @@ def _takes_files(folder: Path) -> bool:
 
 
 def _trace_models(arguments: argparse.Namespace) -> int:
+    from ..inputs.sources import gather_sources
     from ..output import check_writable, publish
-    from ..sources import gather_sources
-    from ..tracing import trace_workloads
+    from ..traces.tracing import trace_workloads
 
     if arguments.record:
         raise BuildError("--record keeps the inputs of a program: slimrt trace --record -- COMMAND")

@@ -11,7 +11,7 @@ from ..settings import DEFAULT_OUTPUT, project_settings
 from .arguments import add_json
 
 if TYPE_CHECKING:
-    from ..explaining import Explanation
+    from ..queries.explaining import Explanation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..explaining import explain, matching_ids
-    from ..records import read_record
+    from ..queries.explaining import explain, matching_ids
+    from ..queries.records import read_record
 
     ids = matching_ids(arguments.id)
     build = arguments.build or arguments.output or _default_build()

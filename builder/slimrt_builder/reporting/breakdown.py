@@ -5,9 +5,9 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 
-from ..distributions import installed_files, with_dependencies
 from ..lock import Lock
-from ..package import replaced_modules, unpack
+from ..packing.distributions import installed_files, with_dependencies
+from ..packing.package import replaced_modules, unpack
 from ..selection import requirements
 from ..stripping import bytes_by_module
 from .treemap import Groups

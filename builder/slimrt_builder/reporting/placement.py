@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from .. import console
 from ..errors import BuildError
-from ..processes import ONE_THREAD, run_python
+from ..processes import ONE_THREAD, WORKERS, run_python
 from ..targets import runtime_environment
-from ..tracing import Reference
+from ..traces.tracing import Reference
 
-_PLACER = Path(__file__).parents[1] / "placer.py"
+_PLACER = WORKERS / "placer.py"
 
 
 class Placement(NamedTuple):

@@ -10,17 +10,17 @@ from pathlib import Path
 from slimrt_tracer.trace_file import Trace
 
 from .. import console
-from ..blocks import Lines
 from ..build import choose, with_toolchain
-from ..collecting import collect
-from ..embedding import drop_optimiser
+from ..inputs.sources import Sources, gather_sources
 from ..lock import Lock, read_lock
-from ..merge import merge_traces
-from ..no_numpy import native_models
-from ..package import build_wheel, package_files
+from ..packing.embedding import drop_optimiser
+from ..packing.no_numpy import native_models
+from ..packing.package import build_wheel, package_files
 from ..settings import Settings
 from ..sizes import Size, measure_levels, measure_wheel
-from ..sources import Sources, gather_sources
+from ..traces.blocks import Lines
+from ..traces.collecting import collect
+from ..traces.merge import merge_traces
 from .breakdown import break_down
 from .comparison import Comparison
 from .placement import place

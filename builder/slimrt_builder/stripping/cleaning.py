@@ -4,13 +4,13 @@ import ast
 from functools import cache
 
 from ..catalogue import is_marker
-from ..source import runtime_modules
+from ..source import parse, runtime_modules
 
 _FIELD_NUMBERS_MODULE = "formats.onnx_fields"
 
 
 def clean(source: str) -> ast.Module:
-    tree = ast.parse(source)
+    tree = parse(source)
     inlined = {
         alias.name
         for statement in tree.body
@@ -34,7 +34,7 @@ def fill_empty_blocks(node: ast.AST) -> ast.AST:
 def _field_numbers() -> dict[str, ast.expr]:
     return {
         f"{message.name}.{ast.unparse(field.targets[0])}": field.value
-        for message in ast.parse(runtime_modules()[_FIELD_NUMBERS_MODULE]).body
+        for message in parse(runtime_modules()[_FIELD_NUMBERS_MODULE]).body
         if isinstance(message, ast.ClassDef)
         for field in message.body
         if isinstance(field, ast.Assign)

@@ -10,8 +10,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
-from ..blocks import Lines, block_id, cuttable_modules
-from ..source import runtime_modules
+from ..source import parse, runtime_modules
+from ..traces.blocks import Lines, block_id, cuttable_modules
 from .scopes import imported_symbols, within_scope
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -161,7 +161,7 @@ def _definitions(module: str) -> dict[str, Definition]:
 
 @cache
 def _parse(source: str) -> ast.Module:
-    return ast.parse(source)
+    return parse(source)
 
 
 @cache

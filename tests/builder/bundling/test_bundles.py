@@ -16,10 +16,10 @@ import pytest
 from packaging.tags import sys_tags
 
 from slimrt_builder.bundling.packages import from_installation
-from slimrt_builder.distributions import installed_bytes
 from slimrt_builder.errors import BuildError
 from slimrt_builder.lock import read_lock
 from slimrt_builder.output import publish
+from slimrt_builder.packing.distributions import installed_bytes
 from slimrt_builder.sizes import format_bytes
 from tests.support.bundles import contents, run_in, write_wheel
 from tests.support.models import parse

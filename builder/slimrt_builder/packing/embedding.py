@@ -11,15 +11,15 @@ from pathlib import Path
 
 from slimrt_tracer.trace_file import Trace
 
-from . import console
-from .converting import ProviderChoice, convert, is_converted
-from .errors import BuildError
-from .lock import Lock
+from .. import console
+from ..converting import ProviderChoice, convert, is_converted
+from ..errors import BuildError
+from ..inputs.sources import Sources
+from ..inputs.workloads import Workload
+from ..lock import Lock
+from ..targets import runtime_environment
 from .package import pack, unpack, with_members
-from .sources import Sources
-from .targets import runtime_environment
 from .wheels import slim_wheels
-from .workloads import Workload
 
 
 def embed(

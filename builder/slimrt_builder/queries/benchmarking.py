@@ -5,18 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import console
-from .converting import ProviderChoice, is_converted
-from .distributions import has_real_onnxruntime
-from .errors import BuildError
-from .processes import THREAD_VARIABLES, run_python
-from .tracing import Reference, trace_workloads
-from .workloads import Workload
+from .. import console
+from ..converting import ProviderChoice, is_converted
+from ..errors import BuildError
+from ..inputs.workloads import Workload
+from ..packing.distributions import has_real_onnxruntime
+from ..processes import THREAD_VARIABLES, WORKERS, run_python
+from ..traces.tracing import Reference, trace_workloads
 
 _DEFAULT_LEVEL = 99
 _NUMPY = ProviderChoice("NumpyExecutionProvider", {})
 _CPU = ProviderChoice("CPUExecutionProvider", {})
-_TIMER = Path(__file__).with_name("timer.py")
+_TIMER = WORKERS / "timer.py"
 _LIST_PROVIDERS = "import slimrt; open('providers', 'w').write(' '.join(slimrt.get_available_providers()))"
 
 

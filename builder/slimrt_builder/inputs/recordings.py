@@ -5,7 +5,7 @@ from pathlib import Path
 
 from slimrt_tracer.recorder import FOLDER, FORMAT_VERSION, MANIFEST
 
-from .errors import BuildError
+from ..errors import BuildError
 from .workloads import Workload
 
 

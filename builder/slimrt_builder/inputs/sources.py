@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .errors import BuildError
-from .lock import Lock, read_lock
+from ..errors import BuildError
+from ..lock import Lock, read_lock
 from .ort_config import looks_like_config, read_config
 from .recordings import find_recordings
 from .workloads import Workload

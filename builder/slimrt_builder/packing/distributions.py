@@ -7,7 +7,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from .errors import BuildError
+from ..errors import BuildError
 
 
 def with_dependencies(requirements: Iterable[str]) -> list[metadata.Distribution]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from slimrt_builder.converter import load_provider
+from slimrt_builder.workers.converter import load_provider
 
 _FEWEST_ROUNDS = 3
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from slimrt_tracer.trace_file import Trace
 
-from .collecting import collect
-from .lock import Lock, read_lock
-from .merge import merge_traces
-from .selection import NATIVE_PROVIDER
-from .sources import gather_sources
-from .wheels import Wheel, read_wheel, slim_wheels
+from ..inputs.sources import gather_sources
+from ..lock import Lock, read_lock
+from ..packing.wheels import Wheel, read_wheel, slim_wheels
+from ..selection import NATIVE_PROVIDER
+from ..traces.collecting import collect
+from ..traces.merge import merge_traces
 
 
 @dataclass(frozen=True)

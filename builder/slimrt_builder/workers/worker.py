@@ -67,7 +67,7 @@ def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] |
     for path in map(Path, task["feeds"]):
         try:
             if shapes is not None and not path.exists():
-                from slimrt_builder.seeding import seeded_feed
+                from slimrt_builder.inputs.seeding import seeded_feed
 
                 path.write_bytes(pickle.dumps(seeded_feed(session.get_inputs(), shapes)))
             with suppress(ImportError):  # a bundle has it only if a kernel or the program draws numbers

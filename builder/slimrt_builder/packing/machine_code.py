@@ -6,14 +6,14 @@ import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from . import console
-from .catalogue import CKernel, full_catalogue
-from .errors import BuildError
-from .processes import run_python
-from .selection import NATIVE_PROVIDER
-from .targets import PROVIDERS_VARIABLE, local_stand_in, platform_of, runtime_environment, zig_command
+from .. import console
+from ..catalogue import CKernel, full_catalogue
+from ..errors import BuildError
+from ..processes import WORKERS, run_python
+from ..selection import NATIVE_PROVIDER
+from ..targets import PROVIDERS_VARIABLE, local_stand_in, platform_of, runtime_environment, zig_command
 
-_COMPILER = Path(__file__).with_name("compiler.py")
+_COMPILER = WORKERS / "compiler.py"
 
 
 def libraries(components: Collection[str], target: str) -> dict[str, bytes]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from . import console
-from .errors import BuildError
-from .feeds import read_feed
-from .replay import Outcome, Task, replay
-from .targets import ON_NUMPY
-from .workloads import Workload
+from .. import console
+from ..errors import BuildError
+from ..inputs.feeds import read_feed
+from ..inputs.workloads import Workload
+from ..replay import Outcome, Task, replay
+from ..targets import ON_NUMPY
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from . import console
-from .converting import ProviderChoice
+from .. import console
+from ..converting import ProviderChoice
+from ..errors import BuildError
+from ..inputs.sources import Sources
+from ..lock import Lock
+from ..processes import ONE_THREAD, WORKERS, run_python
+from ..targets import runtime_environment
+from ..traces.tracing import Reference
 from .embedding import embed
-from .errors import BuildError
-from .lock import Lock
-from .processes import ONE_THREAD, run_python
-from .sources import Sources
-from .targets import runtime_environment
-from .tracing import Reference
 
-_OBSTRUCTED = Path(__file__).with_name("obstructed.py")
+_OBSTRUCTED = WORKERS / "obstructed.py"
 _MOST_LISTED = 20
 
 

@@ -1,6 +1,5 @@
 """Which lines of the runtime ran, as traces and lock files store it."""
 
-import ast
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,8 +7,8 @@ from functools import cache
 
 from slimrt_tracer.blocks import FACT_PREFIX, PACKAGES, lines_fact, source_digest
 
-from .errors import BuildError
-from .source import runtime_modules
+from ..errors import BuildError
+from ..source import parse, runtime_modules
 
 _RANGES = re.compile(r"(?:\d{1,5}(?:-\d{1,5})?(?: |$))*", re.ASCII)
 _MAX_LINES = 10**5
@@ -88,7 +87,7 @@ def is_block_id(name: str) -> bool:
     module, _, definition = path.partition("/")
     if kind != "block" or module not in cuttable_modules():
         return False
-    return any(getattr(it, "name", None) == definition for it in ast.parse(runtime_modules()[module]).body)
+    return any(getattr(it, "name", None) == definition for it in parse(runtime_modules()[module]).body)
 
 
 def _are_ranges(text: str) -> bool:

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from slimrt_tracer import environment
 
-from . import console
-from .errors import BuildError
+from .. import console
+from ..errors import BuildError
+from ..packing.package import ONNXRUNTIME_VERSION
+from ..source import runtime_folder
+from ..stripping.linking import PUBLIC_MODULES
 from .foreground import run_in_foreground
-from .package import ONNXRUNTIME_VERSION
-from .source import runtime_folder
-from .stripping.linking import PUBLIC_MODULES
 from .trace_reader import read_trace
 
 RECORD_LIMIT = 64_000_000

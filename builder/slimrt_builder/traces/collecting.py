@@ -6,12 +6,12 @@ from pathlib import Path
 from slimrt_tracer.blocks import FACT_PREFIX
 from slimrt_tracer.trace_file import Trace, Usage
 
-from . import console
+from .. import console
+from ..inputs.sources import Sources
+from ..source import runtime_version
+from ..targets import runtime_environment
 from .blocks import Lines
 from .merge import merge_traces
-from .source import runtime_version
-from .sources import Sources
-from .targets import runtime_environment
 from .tracing import Reference, trace_fallback, trace_workloads
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .catalogue import Kernel, Pass, full_catalogue
-from .errors import BuildError
-from .selection import companions, ops_of
-from .trace_reader import read_text
+from ..catalogue import Kernel, Pass, full_catalogue
+from ..errors import BuildError
+from ..selection import companions, ops_of
+from ..traces.trace_reader import read_text
 
 _MAX_CONFIG_BYTES = 16 * 2**20
 _ALL_OPS = "!no_ops_specified_means_all_ops_are_required"

@@ -7,10 +7,11 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from .catalogue import ALIASES
-from .errors import BuildError
+from ..catalogue import ALIASES
+from ..errors import BuildError
+from ..source import parse
+from ..stripping import LINKED_MODULE
 from .package import LOCAL_VERSION_PREFIX
-from .stripping import LINKED_MODULE
 
 _MAX_MEMBER_BYTES = 16 * 2**20
 
@@ -43,7 +44,7 @@ def read_wheel(path: Path) -> Wheel:
         with zipfile.ZipFile(path) as archive:
             package, source = _member(archive, f"/{LINKED_MODULE}.py")
             metadata = email.message_from_bytes(_member(archive, ".dist-info/METADATA")[1])
-        components = _loadable(ast.parse(source))
+        components = _loadable(parse(source))
     except OSError as error:
         raise BuildError(f"cannot read {path}: {error.strerror or error}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, ValueError) as error:

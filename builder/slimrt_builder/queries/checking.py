@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .errors import BuildError
-from .no_numpy import find_obstacles
-from .ort_config import Operator
-from .processes import run_python
-from .replay import Task, replay
-from .selection import has_numpy
-from .tracing import stage
-from .verify import isolated_site
-from .wheels import Wheel
-from .workloads import Workload
+from ..errors import BuildError
+from ..inputs.ort_config import Operator
+from ..inputs.workloads import Workload
+from ..packing.no_numpy import find_obstacles
+from ..packing.wheels import Wheel
+from ..processes import WORKERS, run_python
+from ..replay import Task, replay
+from ..selection import has_numpy
+from ..traces.tracing import stage
+from ..verify import isolated_site
 
-_SURVEYOR = Path(__file__).with_name("surveyor.py")
+_SURVEYOR = WORKERS / "surveyor.py"
 _LEFT_OUT = re.compile(r"that this build left out: (.*)\.\n")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from slimrt_tracer.recorder import FEED_INDEX
 
-from .errors import BuildError
+from ..errors import BuildError
 
 Feed = dict[str, Any]
 

@@ -9,16 +9,16 @@ from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from .blocks import block_id
-from .catalogue import Kernel, Variant, full_catalogue
-from .lock import Lock
+from ..catalogue import Kernel, Variant, full_catalogue
+from ..lock import Lock
+from ..processes import run_python
+from ..registry import generate_registry
+from ..selection import NATIVE_PROVIDER, requirements
+from ..source import runtime_version
+from ..stripping import cut_modules, strip
+from ..targets import platform_of
+from ..traces.blocks import block_id
 from .machine_code import libraries
-from .processes import run_python
-from .registry import generate_registry
-from .selection import NATIVE_PROVIDER, requirements
-from .source import runtime_version
-from .stripping import cut_modules, strip
-from .targets import platform_of
 
 # Under that name, applications and installers expect the version whose API this is.
 ONNXRUNTIME_VERSION = "1.32.0"
@@ -89,7 +89,7 @@ def build_wheel(lock: Lock, sources: dict[str, str], scratch: Path) -> Path:
     }
     project = {f"src/{lock.package}/{path}": text for path, text in sources.items()} | {
         "pyproject.toml": _PYPROJECT.format_map({key: json.dumps(value) for key, value in settings.items()}),
-        "LICENSE": files(__package__).joinpath("data/LICENSE").read_text(encoding="utf-8"),
+        "LICENSE": files("slimrt_builder").joinpath("data/LICENSE").read_text(encoding="utf-8"),
     }
     for path, text in project.items():
         (scratch / path).parent.mkdir(parents=True, exist_ok=True)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .catalogue import Component, Kernel, Lowering, Pass, Variant, full_catalogue, resolve_id
-from .package import replaced_modules
+from ..catalogue import Component, Kernel, Lowering, Pass, Variant, full_catalogue, resolve_id
+from ..packing.package import replaced_modules
+from ..registry import generate_registry
+from ..selection import select
+from ..stripping import Linker
 from .records import Record
-from .registry import generate_registry
-from .selection import select
-from .stripping import Linker
 
 CORE = "the session"
 

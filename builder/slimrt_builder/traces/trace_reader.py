@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from slimrt_tracer.trace_file import COLUMNS, END, FORMAT_VERSION, unescape
 
-from .catalogue import full_catalogue
-from .errors import BuildError
+from ..catalogue import full_catalogue
+from ..errors import BuildError
 
 MAX_TRACE_BYTES = 64 * 2**20
 _NUMBERS = ("min", "max", "total", "count")

@@ -8,9 +8,9 @@ import pandas as pd
 from slimrt_tracer.blocks import FACT_PREFIX
 from slimrt_tracer.trace_file import Trace, Usage
 
+from ..catalogue import resolve_id
+from ..errors import BuildError
 from .blocks import Lines
-from .catalogue import resolve_id
-from .errors import BuildError
 from .trace_reader import Row, read_trace
 
 # Rows are folded into the running total this often, which is what bounds memory.

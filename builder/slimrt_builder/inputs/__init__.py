@@ -1,0 +1,1 @@
+"""What a build starts from: models, feeds, recordings and operator configs."""

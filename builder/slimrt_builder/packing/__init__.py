@@ -1,0 +1,1 @@
+"""From a selection to a wheel, and reading one back."""

@@ -1,0 +1,1 @@
+"""The work behind `check`, `why`, `diff` and `bench`."""
