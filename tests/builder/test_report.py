@@ -28,8 +28,8 @@ OFFLINE = [
 ]
 
 
-def save(path, body):
-    onnx.save(parse(f"g (float[n, 3] x) => (float[n, 3] y) {{ {body} }}"), path)
+def save(path, body, shape="n, 3"):
+    onnx.save(parse(f"g (float[{shape}] x) => (float[{shape}] y) {{ {body} }}"), path)
     return path
 
 
@@ -143,7 +143,7 @@ def test_markdown_of_a_build_opens_with_the_verdict(built):
 
 @pytest.mark.slow
 def test_native_report_has_machine_code_and_says_what_stays_on_numpy(tmp_path):
-    model = save(tmp_path / "m.onnx", "r = Relu(x)\n y = Hardmax(r)")
+    model = save(tmp_path / "m.onnx", "p = MatMul(x, x)\n y = Hardmax(p)", "512, 512")
     wheel = build(tmp_path / "dist", model, "--target", "host")
     page = (wheel.parent / "report.html").read_text()
     assert "1 of 2 nodes native, in 1 group" in page and "<code>Hardmax</code> on numpy" in page
