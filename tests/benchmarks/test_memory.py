@@ -1,4 +1,4 @@
-"""Peak memory and time of the zoo's largest convolutions, beside onnxruntime's.
+"""Peak memory and time of the zoo's models, beside onnxruntime's.
 
 Each measurement is a process of its own, on one thread: a peak cannot be reset, and it should include
 everything that a deployment pays for.
@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from scripts.zoo import zoo
+from tests.benchmarks.test_speed import SPEED_SET
 from tests.support.workloads import zoo_model
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the peak is read from /proc")
@@ -28,11 +29,10 @@ def peak_mb():
     with open("/proc/self/status") as status:
         return int(re.search(r"VmHWM:\\s*(\\d+)", status.read())[1]) * 1024 / 1e6
 
-name, model, feed, repeats = sys.argv[1:]
+name, provider, model, feed, repeats = sys.argv[1:]
 runtime = importlib.import_module(name)
 options = runtime.SessionOptions()
 options.intra_op_num_threads = 1
-provider = "NumpyExecutionProvider" if name == "slimrt" else "CPUExecutionProvider"
 session = runtime.InferenceSession(model, options, providers=[provider])
 feed = dict(np.load(feed))
 loaded, seconds = peak_mb(), []
@@ -46,9 +46,19 @@ print(json.dumps({"peak_mb": peak_mb(), "run_mb": peak_mb() - loaded, "run_secon
 
 @pytest.fixture
 def measure(tmp_path):
-    def run(runtime, model, feed, repeats=1):
+    def run(runtime, model, feed, repeats=1, provider="NumpyExecutionProvider"):
         np.savez(tmp_path / "feed.npz", **feed)
-        command = [sys.executable, "-c", PROGRAM, runtime, model, tmp_path / "feed.npz", str(repeats)]
+        provider = provider if runtime == "slimrt" else "CPUExecutionProvider"
+        command = [
+            sys.executable,
+            "-c",
+            PROGRAM,
+            runtime,
+            provider,
+            model,
+            tmp_path / "feed.npz",
+            str(repeats),
+        ]
         return json.loads(subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}))
 
     return run
@@ -77,3 +87,19 @@ def test_ten_times_the_input(benchmark, measure, runtime):
         # The large page falls out of the cache, so time gets more slack. A quadratic cost would show as 100.
         assert growth["run_mb"] < 13
         assert growth["run_seconds"] < 20
+
+
+@pytest.mark.parametrize("name", SPEED_SET)
+def test_native_peak_is_no_higher_than_onnxruntimes(benchmark, capsys, measure, name):
+    def peaks():
+        feed = zoo.feeds(name, "other")[1]
+        return [
+            measure(it, zoo_model(name), feed, provider="NativeExecutionProvider")["peak_mb"]
+            for it in RUNTIMES
+        ]
+
+    ours, theirs = benchmark.pedantic(peaks)
+    benchmark.extra_info.update(peak_mb=ours, onnxruntime_peak_mb=theirs)
+    with capsys.disabled():
+        print(f"\n| {name} | {ours:.0f} MB | {theirs:.0f} MB |")
+    assert ours <= theirs
