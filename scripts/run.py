@@ -42,7 +42,19 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     if arguments[0] == "test":
         install("test")
-        python("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", "-m", "not slow", *arguments[1:])
+        python(
+            "-m",
+            "pytest",
+            "-n",
+            "auto",
+            "--maxprocesses",
+            "4",
+            "--dist",
+            "worksteal",
+            "-m",
+            "not slow",
+            *arguments[1:],
+        )
     elif arguments[0] == "lint":
         install("test,lint")
         python("-m", "ruff", "check")

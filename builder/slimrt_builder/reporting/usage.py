@@ -27,7 +27,7 @@ def hottest(trace: Trace, count: int = 8) -> list[Hot]:
 
 
 def _computes(component: str) -> bool:
-    return component.startswith(("kernel/", "variant/")) and not any(it in component for it in _CONTAINERS)
+    return component.startswith(("kernel/", "c/")) and not any(it in component for it in _CONTAINERS)
 
 
 def needs_by_model(trace: Trace) -> dict[str, set[str]]:

@@ -23,7 +23,7 @@ class Library:
         self.registers = c_int64.in_dll(library, "slimrt_registers").value
         self.team_size = c_int64.in_dll(library, "slimrt_team_size").value
         self.run, self.help, self.dismiss = library.slimrt_run, library.slimrt_help, library.slimrt_dismiss
-        self.run.argtypes = [c_void_p, c_void_p, c_void_p, c_void_p, c_int64]
+        self.run.argtypes = [c_void_p, c_void_p, c_void_p, c_void_p, c_int64, c_void_p]
         self.help.argtypes = [c_void_p, c_int64]
 
     def kernel(self, name: str) -> int:
@@ -36,6 +36,9 @@ class Library:
             except AttributeError:
                 raise Unplannable(f"this build left out c/{name}") from None
         return self._kernels[name]
+
+    def kernel_name(self, address: int) -> str:
+        return next(name for name, known in self._kernels.copy().items() if known == address)
 
 
 def usable_instruction_sets() -> tuple[str, ...]:

@@ -7,8 +7,10 @@ from array import array
 from functools import lru_cache
 from math import prod
 
+from ... import itt
 from .memory import ALIGNMENT, address_of
 from .threads import run_calls
+from .timing import TimedCalls
 from .views import ARENA, FIXED, ITEM_SIZES, Storage, Unplannable, View, dense_strides, require
 
 TYPE_CHECKING = False
@@ -176,12 +178,15 @@ class CallList:
         self._fixed = fixed  # kept alive for the addresses in `places`
         self._threads = threads
         self.arena_size = arena_size
+        self._run_calls: Callable[[Library, int, int, int, int], bool] = run_calls
+        if itt.collector:
+            self._run_calls = TimedCalls(library, words)
 
     def run(self, arenas: Arenas, addresses: Sequence[int]) -> bool:
         """Run on the inputs and outputs at these addresses. False means that a kernel refused its data."""
         arena = arenas.borrow(self.arena_size)
         bases = array("q", (0, arena[1], *addresses))
         calls, places = self._words.buffer_info()[0], self._places.buffer_info()[0]
-        succeeded = run_calls(self._library, calls, places, bases.buffer_info()[0], self._threads)
+        succeeded = self._run_calls(self._library, calls, places, bases.buffer_info()[0], self._threads)
         arenas.give_back(arena)
         return succeeded

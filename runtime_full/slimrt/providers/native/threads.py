@@ -53,16 +53,16 @@ def _help(library: Library, team: object, thread: int) -> None:
 _helpers: dict[int, Helpers] = {}  # by process, because a fork leaves threads behind
 
 
-def run_calls(library: Library, calls: int, places: int, bases: int, threads: int) -> bool:
+def run_calls(library: Library, calls: int, places: int, bases: int, threads: int, ticks: int = 0) -> bool:
     """Run the calls at an address, and say whether every kernel accepted its data."""
     if threads == 1:
-        return not library.run(calls, places, bases, None, 1)
+        return not library.run(calls, places, bases, None, 1, ticks)
     team, process = (c_char * library.team_size)(), os.getpid()
     if process not in _helpers:
         _helpers.clear()
         _helpers[process] = Helpers()
     try:
         _helpers[process].summon(library, team, threads - 1)
-        return not library.run(calls, places, bases, team, threads)
+        return not library.run(calls, places, bases, team, threads, ticks)
     finally:
         library.dismiss(team)

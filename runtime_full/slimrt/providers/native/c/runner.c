@@ -95,15 +95,28 @@ static const call *resolve(const call *c, i64 *arguments, const place *places, c
     return (const call *)word;
 }
 
-/* The calls end with one that has no function. `t` starts as zeros, and is needed only with helpers. */
-EXPORT status slimrt_run(const call *next, const place *places, const i64 *bases, team *t, i64 threads) {
+static i64 clock_ticks(void) {
+#ifdef __x86_64__
+    return __builtin_ia32_rdtsc();
+#else
+    i64 ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#endif
+}
+
+/* The calls end with one that has no function. `t` starts as zeros, and is needed only with helpers.
+ * A tracer may pass `ticks`, to get how long each call took.
+ */
+EXPORT status slimrt_run(const call *next, const place *places, const i64 *bases, team *t, i64 threads,
+                         i64 *ticks) {
     i64 arguments[1 + MOST_EPILOGUES][MOST_ARGUMENTS];
     team alone;
     if (!t) (t = &alone)->failed = 0;
     t->threads = threads;
     for (int i = 0; i <= MOST_EPILOGUES; i++) t->arguments[i] = arguments[i];
     while (next->function && !READ(t->failed)) {
-        i64 tasks = next->tasks;
+        i64 tasks = next->tasks, start = ticks ? clock_ticks() : 0;
         t->function = next->function;
         t->epilogues = next->epilogues;
         for (i64 i = 0; i <= t->epilogues; i++) next = resolve(next, arguments[i], places, bases);
@@ -111,6 +124,7 @@ EXPORT status slimrt_run(const call *next, const place *places, const i64 *bases
             share_tasks(t, tasks);
         else
             for (i64 task = 0; task < tasks; task++) run_task(t, task, 0);
+        if (ticks) *ticks++ = clock_ticks() - start;
     }
     WRITE(t->round, -1);
     return t->failed ? BAD_INPUT : OK;
