@@ -15,6 +15,7 @@ _UNUSED_AT_RUN_TIME = re.compile(
     re.VERBOSE,
 )
 _BUILD_TOOL = "it is a build tool. Install numpy itself to use it."
+_PRIVATE = "it is private, and numpy does not use it. To get it back, rebuild with --bundle-numpy whole"
 _NOT_TRACED = (
     "the traced program did not import it. To get it back, rebuild with: "
     "slimrt build slimrt.lock --numpy-module {name} (or --bundle-numpy whole, for every module)"
@@ -40,7 +41,9 @@ def without_modules(files: Mapping[str, bytes], names: Collection[str]) -> dict[
     kept = {}
     for path, content in files.items():
         name = path.removeprefix("numpy/").split("/")[0].removesuffix(".py")
-        if name not in names or _NOTICE.fullmatch(path):
+        if path.startswith("numpy/linalg/lapack_lite."):  # a private second copy of LAPACK's bindings
+            kept["numpy/linalg/lapack_lite.py"] = _refusal("linalg.lapack_lite", _PRIVATE)
+        elif name not in names or _NOTICE.fullmatch(path):
             kept[path] = content
         elif path in (f"numpy/{name}.py", f"numpy/{name}/__init__.py"):
             kept[path] = _refusal(name, _NOT_TRACED.format(name=name))
