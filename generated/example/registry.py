@@ -74,7 +74,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Gelu': [(20, 29)],
         'Gemm': [(7, 29)],
         'GlobalAveragePool': [(1, 29)],
-        'GlobalLpPool': [(1, 29)],
+        'GlobalLpPool': [(2, 29)],
         'GlobalMaxPool': [(1, 29)],
         'Greater': [(7, 29)],
         'GreaterOrEqual': [(12, 29)],

@@ -74,7 +74,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Gelu': [(20, 29)],
         'Gemm': [(7, 29)],
         'GlobalAveragePool': [(1, 29)],
-        'GlobalLpPool': [(1, 29)],
+        'GlobalLpPool': [(2, 29)],
         'GlobalMaxPool': [(1, 29)],
         'Greater': [(7, 29)],
         'GreaterOrEqual': [(12, 29)],
@@ -1304,7 +1304,7 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/GlobalAveragePool/1':
         from .kernels.pooling import global_average_pool as kernels_pooling_global_average_pool
         return kernels_pooling_global_average_pool
-    if component == 'kernel/ai.onnx/GlobalLpPool/1':
+    if component == 'kernel/ai.onnx/GlobalLpPool/2':
         from .kernels.pooling import global_lp_pool as kernels_pooling_global_lp_pool
         return kernels_pooling_global_lp_pool
     if component == 'kernel/ai.onnx/GlobalMaxPool/1':

@@ -16,6 +16,7 @@ from tests.support.wheels import build, run_on_wheel, slimrt
 DENSE = (
     "g (float[2, 3] x) => (float[2, 3] y) { p = MatMul(x, w)\n s = Add(p, b)\n y = com.microsoft.Gelu(s) }"
 )
+WIDENING = {"kernel/ai.onnx/Cast/6"}  # which a pass puts around a float16 Softmax
 WEIGHTS = {"w": np.eye(3, dtype=np.float32), "b": np.float32([1, 2, 3])}
 
 
@@ -45,7 +46,7 @@ def test_lock_is_exported_at_every_version_that_its_kernels_serve(tmp_path):
     kernels = {"kernel/ai.onnx/Softmax/1"}
     (tmp_path / "slimrt.lock").write_text(Lock(frozenset(kernels)).to_toml())
     assert export(tmp_path, tmp_path / "slimrt.lock") == {"ai.onnx": {1: {"Softmax"}, 11: {"Softmax"}}}
-    assert {it for it in read_config(tmp_path / "ops.config") if it.count("/") == 3} == kernels
+    assert {it for it in read_config(tmp_path / "ops.config") if it.count("/") == 3} == kernels | WIDENING
 
 
 def test_config_allows_for_what_passes_create(read):
@@ -61,7 +62,7 @@ def test_whole_grammar(read):
         "ai.onnx.ml;1;ZipMap\n"
     )
     kernels = {"kernel/ai.onnx/Softmax/1", "kernel/ai.onnx/Softmax/13", "kernel/ai.onnx.ml/ZipMap/1"}
-    assert {it for it in components if it.count("/") == 3} == kernels
+    assert {it for it in components if it.count("/") == 3} == kernels | WIDENING
     assert {"format/onnx", "arrays/numpy"} <= components and "dtype/ml_dtypes" not in components
 
 

@@ -21,6 +21,7 @@ def obstacles(path: str) -> list[str]:
         model = loading.load_model(path)
         if not model.is_converted:  # as converting would leave it
             pipeline.transform(model, 99, chosen).dissolve()
+            model.is_converted = True
         return list(unaided.obstacles(model, partitioning.Partition(model, choosing.devices(chosen))))
     except Exception as error:
         return [f"the model does not load: {error}"]

@@ -60,7 +60,8 @@ def _parse_json(data: memoryview) -> Any:
         from _json import make_scanner
 
         return make_scanner(_JsonRules)(text, 0)[0]  # type: ignore[arg-type]
-    except Exception:  # another Python has no such module, and only `json` can say what is wrong with a text
+    except (ImportError, StopIteration, SystemError, ValueError):
+        # Another Python has no such module, and only `json` can say what is wrong with a text.
         import json
 
         return json.loads(text)

@@ -133,8 +133,8 @@ def global_max_pool(x: Tensor, /) -> Tensor:
     return narrow(widen(x).max(_spatial_axes(x), keepdims=True), x)
 
 
-@op("GlobalLpPool", since=1)
-def global_lp_pool(x: Tensor, /, *, p: float = 2.0) -> Tensor:
+@op("GlobalLpPool", since=2)
+def global_lp_pool(x: Tensor, /, *, p: int = 2) -> Tensor:
     return narrow((abs(widen(x)) ** p).sum(_spatial_axes(x), keepdims=True) ** (1 / p), x)
 
 

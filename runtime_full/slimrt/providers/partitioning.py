@@ -31,6 +31,8 @@ class Partition:
         self.refusals: dict[Node, dict[str, str]] = {}
         self._graphs = [model.graph, *inner_graphs(model.graph.nodes)]
         self._taken_whole: set[Graph] = set()  # with the node that holds them
+        # A converted model must run where there is no numpy to leave a small group to.
+        self._takes_small_groups = model.is_converted
         for provider, options in providers:
             settings = provider_settings(getattr(provider, "defaults", {}), options)
             if configure := getattr(provider, "configure", None):
@@ -59,9 +61,10 @@ class Partition:
         failures: list[str] = []
         repays_a_call = getattr(provider, "repays_a_call", lambda nodes, work: True)
         for rank, (amount, graph, stage, nodes) in enumerate(sorted(candidates, key=lambda it: -it[0])):
+            is_optional = len(nodes) < len(graph.nodes) and not self._takes_small_groups
             if amount < min_work:
                 self._refuse(provider, nodes, f"its group's work, {amount}, is below min_work ({min_work})")
-            elif len(nodes) < len(graph.nodes) and not repays_a_call(len(nodes), amount):
+            elif is_optional and not repays_a_call(len(nodes), amount):
                 self._refuse(provider, nodes, "its group is too small to repay a call")
             elif max_groups is not None and rank >= max_groups:
                 self._refuse(
