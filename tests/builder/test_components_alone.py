@@ -23,7 +23,7 @@ SUITES = ["kernels", "passes", "shapes", "test_node_cases.py", "test_edge_cases.
 
 
 def stripped_to(components):
-    namespace = {"__name__": "alone"}
+    namespace = {"__name__": "alone", "__file__": "alone/_runtime.py"}
     exec(
         strip({"registry": generate_registry(full_catalogue(), components)})[f"{LINKED_MODULE}.py"], namespace
     )

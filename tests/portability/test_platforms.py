@@ -45,7 +45,7 @@ def cases():
         # The transforms' expected values hold numpy 2's float32 rounding; numpy 1 computes in float64.
         name: (case.model, case.feed, (case._replace(atol=1e-5) if "dft" in name else case).check)
         for name, case in node_cases().items()
-        if name not in EXCEPTIONS and requirements(read_model(case.model)) <= NEEDS_ONLY_NUMPY
+        if name not in EXCEPTIONS and requirements(read_model(case.model))[0] <= NEEDS_ONLY_NUMPY
     }
     for name in MODELS:
         model, feed = zoo_model(name).read_bytes(), zoo.feeds(name, "other")[1]
