@@ -19,6 +19,8 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 def python(*arguments: str, cwd: Path | None = ROOT) -> None:
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
+    # Builds start many interpreters, and without bytecode each would compile the runtime again.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if status := subprocess.call([PYTHON, *arguments], cwd=cwd, env=environment):
         sys.exit(status)
 
