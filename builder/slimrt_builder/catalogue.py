@@ -26,6 +26,7 @@ class Component:
     module: str
     definition: str
     requires: str = ""
+    tuned: bool = False  # never a default: only a dispatch table chooses it
 
     @property
     def kind(self) -> str:
@@ -164,7 +165,9 @@ def _declared(module: str, statement: ast.FunctionDef | ast.ClassDef, marker: as
             lists: dict[str, Any] = {key: tuple(options.get(key, ())) for key in ("on", "creates", "aliases")}
             matches = tuple(sorted(_matched_ops(statement)))
             name, level = f"pass/{definition}", options["level"]
-            return Pass(name, module, definition, level=level, matches=matches, **lists)
+            return Pass(
+                name, module, definition, tuned=level == "tuned", level=level, matches=matches, **lists
+            )
         case "infers":
             return ShapeRule(f"shape/{definition}", module, definition, ops=tuple(names))
         case "lowers" | "formula" | "folds" as kind:
@@ -180,6 +183,7 @@ def _lowering(
         f"native/{marker}/{definition.rstrip('_')}",
         module,
         definition,
+        tuned=options.get("tuned", False),
         marker=marker,
         ops=ops,
         takes=options.get("takes", "any" if folds else "float32"),
@@ -201,7 +205,8 @@ def _variants(
     module: str, definition: str, marker: ast.Call, tree: ast.Module, kernels: list[Kernel]
 ) -> list[Variant]:
     """One variant for each op that the general kernel serves."""
-    general, guard = ast.unparse(marker.args[0]), ast.unparse(marker.keywords[0].value)
+    options = {keyword.arg: ast.unparse(keyword.value) for keyword in marker.keywords}
+    general, guard, tuned = ast.unparse(marker.args[0]), options["when"], options.get("tuned") == "True"
     home = module
     for statement in tree.body:
         if isinstance(statement, ast.ImportFrom) and any(alias.name == general for alias in statement.names):
@@ -209,7 +214,10 @@ def _variants(
     served = [kernel for kernel in kernels if (kernel.module, kernel.definition) == (home, general)]
     if not served or not guard.isidentifier():
         raise BuildError(f"the variant {module}.{definition} must name a general kernel and a guard function")
-    return [Variant(f"{it.id}/{definition}", module, definition, general=it.id, guard=guard) for it in served]
+    return [
+        Variant(f"{it.id}/{definition}", module, definition, tuned=tuned, general=it.id, guard=guard)
+        for it in served
+    ]
 
 
 def _with_closed_ranges(kernels: list[Kernel]) -> dict[str, Kernel]:

@@ -19,28 +19,21 @@ from __future__ import annotations
 
 def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
     kept = [component for component in catalogue.values() if component.id in selected]
-    variants = defaultdict(list)
-    for variant in kept:
-        if isinstance(variant, Variant):
-            variants[variant.general].append(variant.id)
+    defaults, tuned = [it for it in kept if not it.tuned], [it for it in kept if it.tuned]
     passes = {it.id: (it.level, it.on, it.aliases) for it in kept if isinstance(it, Pass)}
     shape_rules = {op: it.id for it in kept if isinstance(it, ShapeRule) for op in it.ops}
-    native = defaultdict(list)
-    for lowering in kept:
-        if isinstance(lowering, Lowering):
-            for op in lowering.ops:
-                native[op].append((lowering.id, lowering.marker, lowering.takes, lowering.reads))
     sections = [
         _HEADER,
         "# The opset ranges of every kernel in the full runtime, kept or not.",
         # They name the kernels that a model lacks, which without numpy it cannot be given anyway.
         _opset_ranges(catalogue.values() if has_numpy(selected) else kept),
-        _table("VARIANTS: dict[str, list[str]]", variants),
+        _variants("VARIANTS", defaults),
         _table("PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]]", passes),
         _table("SHAPE_RULES: dict[str, str]", dict(sorted(shape_rules.items()))),
-        _table(
-            "NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]]", dict(sorted(native.items()))
-        ),
+        _lowerings("NATIVE", defaults),
+        "# What only a dispatch table chooses.",
+        _variants("TUNED_VARIANTS", tuned),
+        _lowerings("TUNED_NATIVE", tuned),
         _loader(kept),
     ]
     return "\n".join(sections)
@@ -49,6 +42,24 @@ def generate_registry(catalogue: Catalogue, selected: Collection[str]) -> str:
 def _table(declaration: str, entries: Mapping[str, object]) -> str:
     rows = "".join(f"    {key!r}: {value!r},\n" for key, value in entries.items())
     return f"{declaration} = {{\n{rows}}}\n"
+
+
+def _variants(name: str, components: Iterable[Component]) -> str:
+    by_kernel = defaultdict(list)
+    for variant in components:
+        if isinstance(variant, Variant):
+            by_kernel[variant.general].append(variant.id)
+    return _table(f"{name}: dict[str, list[str]]", by_kernel)
+
+
+def _lowerings(name: str, components: Iterable[Component]) -> str:
+    by_op = defaultdict(list)
+    for lowering in components:
+        if isinstance(lowering, Lowering):
+            for op in lowering.ops:
+                by_op[op].append((lowering.id, lowering.marker, lowering.takes, lowering.reads))
+    declaration = f"{name}: dict[str, list[tuple[str, str, str, tuple[int, ...]]]]"
+    return _table(declaration, dict(sorted(by_op.items())))
 
 
 def _opset_ranges(components: Iterable[Component]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from .catalogue import Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
+from .catalogue import Component, Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
 
 NATIVE_PROVIDER = "provider/native"
 _PARTITIONER = frozenset({"provider/partition", "kernel/slimrt/Group/1"})
@@ -48,7 +48,7 @@ def with_native(selected: frozenset[str], granularity: str) -> frozenset[str]:
     catalogue, ops = full_catalogue(), ops_of(selected)
     if granularity == "op" or (granularity == "kernel" and NATIVE_PROVIDER not in selected):
         serving = (it for it in catalogue.values() if isinstance(it, Lowering | ShapeRule))
-        selected |= {it.id for it in serving if ops.intersection(it.ops)}
+        selected |= {it.id for it in serving if ops.intersection(it.ops) and not it.tuned}
     lowerings = [it for it in map(catalogue.get, selected) if isinstance(it, Lowering)]
     if not lowerings:
         return without_native(selected)
@@ -70,10 +70,12 @@ def has_numpy(selected: Collection[str]) -> bool:
 
 
 def companions(kernels: Collection[str]) -> set[str]:
-    """All that could serve these kernels: variants, shape rules, and passes whose results they can run."""
+    """All that could serve them by default: variants, shape rules, and passes whose results they can run."""
     ops, found = ops_of(kernels), set()
     for component in full_catalogue().values():
         match component:
+            case Component(tuned=True):
+                continue
             case Variant(general=general) if general in kernels:
                 found.add(component.id)
             case ShapeRule(ops=served) if ops.intersection(served):

@@ -362,6 +362,13 @@ SHAPE_RULES: dict[str, str] = {
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
 }
 
+# What only a dispatch table chooses.
+TUNED_VARIANTS: dict[str, list[str]] = {
+}
+
+TUNED_NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+}
+
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""

@@ -29,14 +29,17 @@ def op(name: str, *, since: int, until: int | None = None, requires: str = "") -
     return _unchanged
 
 
-def variant(general: object, *, when: Callable[[Node], bool]) -> Callable[[T], T]:
-    """A faster kernel for the nodes that `when` accepts. The first one in the source that accepts wins."""
+def variant(general: object, *, when: Callable[[Node], bool], tuned: bool = False) -> Callable[[T], T]:
+    """A faster kernel for the nodes that `when` accepts. The first one in the source that accepts wins.
+
+    A `tuned` one wins only on some shapes or machines, and runs only where a dispatch table chooses it.
+    """
     return _unchanged
 
 
 def rewrite(
     *,
-    level: Literal["basic", "extended", "layout"],
+    level: Literal["basic", "extended", "layout", "tuned"],
     on: Sequence[str] = (),
     creates: Sequence[str] = (),
     aliases: Sequence[str] = (),
@@ -44,7 +47,8 @@ def rewrite(
     """A pass: a pure rule that maps a node to its replacement, made of its op and those in `creates`.
 
     It is offered only nodes of the ops in `on`; with none named, it is offered all. `aliases` are the
-    names of onnxruntime's optimisers that do the same, and turn it off too.
+    names of onnxruntime's optimisers that do the same, and turn it off too. At the level "tuned", only a
+    dispatch table turns it on.
     """
     return _unchanged
 
@@ -55,12 +59,17 @@ def infers(*ops: str) -> Callable[[T], T]:
 
 
 def lowers(
-    *ops: str, takes: str = "float32", reads: Sequence[int] = (), kernels: Sequence[str] = ()
+    *ops: str,
+    takes: str = "float32",
+    reads: Sequence[int] = (),
+    kernels: Sequence[str] = (),
+    tuned: bool = False,
 ) -> Callable[[T], T]:
     """Plans these ops as calls of the C `kernels`. The first one in the source that accepts a node wins.
 
     `takes` has a word for each input, the last standing for the rest: dtypes joined by "|", or a family
     from native/matching.py. `reads` are the positions of the inputs whose elements it needs while planning.
+    A `tuned` one runs only where a dispatch table chooses it.
     """
     return _unchanged
 

@@ -692,6 +692,13 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'slimrt.RoundToGrid': [('native/formula/round_to_grid', 'formula', 'float32', ())],
 }
 
+# What only a dispatch table chooses.
+TUNED_VARIANTS: dict[str, list[str]] = {
+}
+
+TUNED_NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+}
+
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
