@@ -1,0 +1,1 @@
+"""The device service: runs parts of models for slim applications in other processes."""
