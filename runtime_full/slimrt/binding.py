@@ -1,7 +1,8 @@
 """From a node to the function that computes it. A kernel's signature is its op's schema.
 
-Inputs are positional and attributes are keyword-only. Two keywords are not attributes, and are
-filled in for a kernel that names them: `outputs`, the number of the node's outputs, and `node`.
+Inputs are positional and attributes are keyword-only. Three keywords are not attributes, and are
+filled in for a kernel that names them: `outputs`, the number of the node's outputs; `node`; and, for a
+tuned variant, `setting(name, values)`, which gives the value that was tuned, or else the first.
 A kernel may be a class: `__init__` takes the keywords once, at load, and `__call__` takes the inputs.
 """
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from .graph import Model, Node
 
 _DTYPE_ATTRIBUTES = ("to", "dtype", "output_dtype", "output_datatype")
-_SUPPLIED = frozenset({"outputs", "node"})
+_SUPPLIED = frozenset({"outputs", "node", "setting"})
 _VARIADIC_FLAG = 0x04  # inspect.CO_VARARGS
 
 
@@ -115,24 +116,26 @@ def general_kernel(node: Node) -> Any:
     return component and components.find(component)
 
 
-def bind(node: Node, arrays: NumpyArrays) -> Callable[..., Any]:
-    """The node's best kernel with its attributes filled in. Subgraphs are left for the caller to pass."""
+def default_kernel_id(node: Node) -> str:
+    """The id of the first variant that accepts the node, or else of its general kernel."""
     general = components.kernel_id(node.op, node.opset)
     assert general, "nodes are checked when they are read or made"
     itt.see(general)
     variants = registry.VARIANTS.get(general, ())
-    chosen = next((name for name in variants if components.find(f"{name}?")(node)), general)
+    return next((name for name in variants if components.find(f"{name}?")(node)), general)
+
+
+def bind(node: Node, arrays: NumpyArrays, chosen: str = "", setting: object = None) -> Callable[..., Any]:
+    """A kernel for the node, with its attributes filled in. Subgraphs are left for the caller to pass."""
+    chosen = chosen or default_kernel_id(node)
     kernel = components.find(chosen)
     keywords = {
         name: arrays.from_constant(value) if isinstance(value, Constant) else value
         for name, value in node.attributes.items()
         if not isinstance(value, Graph)
     }
-    wanted = _schema(kernel).keywords
-    if "outputs" in wanted:
-        keywords["outputs"] = len(node.outputs)
-    if "node" in wanted:
-        keywords["node"] = node
+    supplied = {"outputs": len(node.outputs), "node": node, "setting": setting}
+    keywords |= {name: supplied[name] for name in _schema(kernel).keywords & _SUPPLIED}
     function: Callable[..., Any] = kernel
     if isinstance(kernel, type):
         function = kernel(**keywords)
