@@ -697,6 +697,9 @@ TUNED_VARIANTS: dict[str, list[str]] = {
 }
 
 TUNED_NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+    'MatMulInteger': [('native/lowers/SparseIntegerProduct', 'lowers', 'byte', ())],
+    'com.microsoft.DynamicQuantizeMatMul': [('native/lowers/SparseDynamicProduct', 'lowers', 'float32 byte float32 byte float32', ())],
+    'com.microsoft.MatMulIntegerToFloat': [('native/lowers/SparseScaledProduct', 'lowers', 'byte byte float32 float32 byte byte float32', ())],
 }
 
 
@@ -741,6 +744,10 @@ def load(component: str) -> object:
     if component == 'c/scatter':
         return True
     if component == 'c/softmax':
+        return True
+    if component == 'c/sparse_gemm':
+        return True
+    if component == 'c/sparse_pack':
         return True
     if component == 'c/typed':
         return True
@@ -2160,6 +2167,15 @@ def load(component: str) -> object:
     if component == 'native/lowers/ConstantOfShape':
         from .providers.native.lowerings.shape_arithmetic import ConstantOfShape as providers_native_lowerings_shape_arithmetic_ConstantOfShape
         return providers_native_lowerings_shape_arithmetic_ConstantOfShape
+    if component == 'native/lowers/SparseDynamicProduct':
+        from .providers.native.lowerings.sparse_products import SparseDynamicProduct as providers_native_lowerings_sparse_products_SparseDynamicProduct
+        return providers_native_lowerings_sparse_products_SparseDynamicProduct
+    if component == 'native/lowers/SparseIntegerProduct':
+        from .providers.native.lowerings.sparse_products import SparseIntegerProduct as providers_native_lowerings_sparse_products_SparseIntegerProduct
+        return providers_native_lowerings_sparse_products_SparseIntegerProduct
+    if component == 'native/lowers/SparseScaledProduct':
+        from .providers.native.lowerings.sparse_products import SparseScaledProduct as providers_native_lowerings_sparse_products_SparseScaledProduct
+        return providers_native_lowerings_sparse_products_SparseScaledProduct
     if component == 'native/lowers/ScaledMatMul':
         from .providers.native.lowerings.transformer import ScaledMatMul as providers_native_lowerings_transformer_ScaledMatMul
         return providers_native_lowerings_transformer_ScaledMatMul

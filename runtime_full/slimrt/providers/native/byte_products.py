@@ -49,13 +49,24 @@ class Codes:
         self.view, self.zero, self.scale = view, zero, scale
 
 
-def _step_of(parameter: View | None, columns: int) -> int:
+def step_of(parameter: View | None, columns: int) -> int:
     """How far apart its values for two columns are."""
     require(
         not parameter or (parameter.rank < 2 and parameter.size in (1, columns)),
         "a scale or zero point does not fit",
     )
     return parameter.strides[0] if parameter and parameter.size > 1 else 0
+
+
+def new_product(plan: Plan, x: Codes, w_scale: View | None, shape: Ints, bias: View | None) -> View:
+    """Room for a result: float32 where both sides have scales, and otherwise int32."""
+    require(
+        bool(x.scale) == bool(w_scale)
+        and all(it.size == 1 for it in (x.zero, x.scale) if it)
+        and (not bias or bias.shape == shape[-1:]),
+        "a scale, zero point or bias does not fit",
+    )
+    return plan.new("float32" if x.scale else "int32", shape)
 
 
 def _cut(plan: Plan, rows: int, panels: int, depth: int, width: int) -> tuple[int, int]:
@@ -72,20 +83,11 @@ def _cut(plan: Plan, rows: int, panels: int, depth: int, width: int) -> tuple[in
 def multiply_bytes(
     plan: Plan, x: Codes, w: Codes, columns: int, bias: View | None = None, depth_axes: int = 1
 ) -> View:
-    """The last `depth_axes` of x make up the depth, and give way to the columns; w is packed.
-
-    The result is float32 where both sides have scales, and otherwise int32.
-    """
+    """The last `depth_axes` of x make up the depth, and give way to the columns; w is packed."""
     codes, split = x.view, x.view.rank - depth_axes
-    y = plan.new("float32" if x.scale else "int32", (*codes.shape[:split], columns))
+    y = new_product(plan, x, w.scale, (*codes.shape[:split], columns), bias)
     (panels, quads, width, _), depth, rows = w.view.shape, prod(codes.shape[split:]), prod(y.shape[:-1])
-    require(
-        (panels, quads) == (parts(columns, width), parts(depth, 4))
-        and bool(x.scale) == bool(w.scale)
-        and all(it.size == 1 for it in (x.zero, x.scale) if it)
-        and (not bias or bias.shape == (columns,)),
-        "the shapes of a product do not fit",
-    )
+    require((panels, quads) == (parts(columns, width), parts(depth, 4)), "the shapes of a product do not fit")
     if not y.size:
         return y
     taps = fixed_axes(3, codes.shape[split:], codes.strides[split:])
@@ -95,7 +97,7 @@ def multiply_bytes(
     scratch = plan.new("int16", (plan.threads, task_rows, 4 * quads))
     numbers = fixed_axes(3, codes.shape[:split], codes.strides[:split])
     numbers += (*taps[:-1], columns, flip_of(codes), flip_of(w.view))
-    numbers += (_step_of(w.zero, columns), _step_of(w.scale, columns), task_rows, task_panels)
+    numbers += (step_of(w.zero, columns), step_of(w.scale, columns), task_rows, task_panels)
     views = [y, scratch, codes, w.view, x.zero, w.zero, x.scale, w.scale, bias and dense(plan, bias)]
     plan.call("byte_gemm", parts(rows, task_rows) * parts(panels, task_panels), views, numbers)
     if x.scale:

@@ -4,18 +4,12 @@
  * of x into scratch space. Rows and depth are nests of axes, as in gemm.c, so a convolution is one call.
  */
 #include "byte_panels.h"
+#include "pairs.h"
 
 #if KERNEL_BYTE_GEMM
 
-#ifdef __aarch64__
-#include <arm_neon.h>
-#endif
-
 /* byte_products.py knows these too. */
 enum { TILE_ROWS = 6, MOST_TASK_ROWS = 192 };
-
-typedef int16_t pairs __attribute__((vector_size(4 * LANES)));
-typedef uint16_t unsigned_pairs __attribute__((vector_size(4 * LANES)));
 
 typedef struct {
     float *y; /* or int32, where there are no scales */
@@ -25,24 +19,6 @@ typedef struct {
     struct { i64 size, step; } rows[3], taps[2];
     i64 run, columns, x_flip, w_flip, zero_step, scale_step, task_rows, task_panels;
 } byte_product;
-
-/* In each lane, the sum of the products of its two halves. */
-INLINE uvec pair_products(pairs a, pairs b) {
-#if LANES == 16 && defined __AVX512BW__
-    uvec sums; /* compilers do not agree on a builtin for this */
-    __asm__("vpmaddwd %2, %1, %0" : "=v"(sums) : "v"(a), "v"(b));
-    return sums;
-#elif LANES == 8 && defined __AVX2__
-    return (uvec)__builtin_ia32_pmaddwd256(a, b);
-#elif LANES == 4 && defined __SSE2__
-    return (uvec)__builtin_ia32_pmaddwd128(a, b);
-#elif LANES == 4 && defined __aarch64__
-    int16x8_t left = (int16x8_t)a, right = (int16x8_t)b;
-    return (uvec)vpaddq_s32(vmull_s16(vget_low_s16(left), vget_low_s16(right)), vmull_high_s16(left, right));
-#else
-    return (uvec)(((ivec)((uvec)a << 16) >> 16) * ((ivec)((uvec)b << 16) >> 16) + ((ivec)a >> 16) * ((ivec)b >> 16));
-#endif
-}
 
 /* What turns one panel's sums into results. */
 typedef struct {

@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 _PER_TENSOR = {"MatMulInteger": [2], "com.microsoft.MatMulIntegerToFloat": [2, 4]}
 
 
-class _Product:
+class Product:
     def __init__(self, *, node: Node) -> None:
         shapes = [value.shape if value else () for value in node.inputs]
         require(len(shapes[1] or ()) == 2, "its right side is not known to be one matrix")
         for position in _PER_TENSOR.get(node.op, ()):
             sizes = shapes[position] if position < len(shapes) else ()
             require(all(size == 1 for size in sizes or ()), "its left side is quantised by rows")
-        self.packings = {1: BytePanels()}
+        self.packings: dict[int, object] = {1: BytePanels()}
 
     @staticmethod
     def _multiply(
@@ -48,7 +48,7 @@ class _Product:
 
 
 @lowers("MatMulInteger", takes="byte", kernels=["byte_gemm", "byte_pack", "copy"])
-class IntegerProduct(_Product):
+class IntegerProduct(Product):
     def __call__(
         self, plan: Plan, a: View, b: Packed, a_zero: View | None = None, b_zero: View | None = None, /
     ) -> View:
@@ -60,7 +60,7 @@ class IntegerProduct(_Product):
     takes="byte byte float32 float32 byte byte float32",
     kernels=["byte_gemm", "byte_pack", "copy"],
 )
-class ScaledProduct(_Product):
+class ScaledProduct(Product):
     def __call__(
         self,
         plan: Plan,
@@ -81,7 +81,7 @@ class ScaledProduct(_Product):
     takes="float32 byte float32 byte float32",
     kernels=["byte_gemm", "byte_pack", "calibrate", "quantize", "copy"],
 )
-class DynamicProduct(_Product):
+class DynamicProduct(Product):
     def __call__(
         self,
         plan: Plan,
