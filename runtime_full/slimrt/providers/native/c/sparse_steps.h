@@ -15,4 +15,6 @@ typedef struct {
     int16_t weights[][2]; /* for each column, less its zero point */
 } step;
 
-INLINE step *step_at(const void *steps, i64 index, i64 width) { return (step *)((int32_t *)steps + index * (1 + width)); }
+INLINE step *step_at(const void *steps, i64 index, i64 width) {
+    return (step *)((int32_t *)steps + index * (1 + width));
+}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..views import View
     from ..weights import Packed
 
-_LEAST_SPARSITY = 0.3  # below it the dense product always wins, so nothing is packed or timed
+_LEAST_SPARSITY = 0.3  # below it there is too little to gain for a second copy of the weights
 
 
 def _zero_points(zero: Value | None, w: Constant) -> bytes:
@@ -38,8 +38,6 @@ def _count_pruned(codes: bytes, zeros: bytes) -> int:
 
 class _SparseProduct(Product):
     """Goes before a dense lowering among the bases, and changes how that packs and multiplies."""
-
-    layout = "transposed"
 
     def __init__(self, *, node: Node) -> None:
         super().__init__(node=node)
