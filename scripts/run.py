@@ -34,7 +34,18 @@ def install(extra: str = "") -> None:
     if not stamp.exists() or stamp.read_text() != digest:
         print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr, flush=True)
         python("-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+        if "test" in extra:
+            install_without_telemetry()
         stamp.write_text(digest)
+
+
+def install_without_telemetry() -> None:
+    """openvino requires openvino-telemetry, and reports each import through it where it is there."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    python("-m", "pip", "install", "--quiet", "--no-deps", *project["dependency-groups"]["test-no-deps"])
+    python("-m", "pip", "uninstall", "--quiet", "--quiet", "--yes", "openvino-telemetry")
 
 
 def main(arguments: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Writes a model as ONNX, for `SessionOptions.optimized_model_filepath`."""
+"""Writes a model as ONNX, for `SessionOptions.optimized_model_filepath` and for drivers."""
 
 from __future__ import annotations
 
@@ -42,6 +42,14 @@ _STRING_LISTS = ("activations", "modes", "stopwords", "string_vocabulary", "stri
 
 @component("api/optimized_model_filepath")
 def write_onnx(model: Model, path: str) -> None:
+    chunks = encode_onnx(model)
+    if sum(map(len, chunks)) > MAX_PROTOBUF_BYTES:
+        raise Fail(f"{path} would pass protobuf's limit of 2 GB; use `slimrt convert`")
+    write_atomically(path, chunks)
+
+
+def encode_onnx(model: Model) -> list[Any]:
+    """The file, as buffers that follow each other."""
     opsets, metadata = {"ai.onnx": 16} | model.opsets, model.metadata
     message = {
         # From IR 4 on, an initializer need not be an input.
@@ -60,10 +68,7 @@ def write_onnx(model: Model, path: str) -> None:
             for key, text in metadata["custom"].items()
         ],
     }
-    chunks = encode(message)
-    if sum(map(len, chunks)) > MAX_PROTOBUF_BYTES:
-        raise Fail(f"{path} would pass protobuf's limit of 2 GB; use `slimrt convert`")
-    write_atomically(path, chunks)
+    return encode(message)
 
 
 class GraphWriter:

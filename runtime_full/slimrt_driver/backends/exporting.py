@@ -1,0 +1,90 @@
+"""From slimrt's graphs to ONNX, for the compilers that read it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from slimrt.dtypes import onnx_name
+from slimrt.formats.onnx_writer import MAX_PROTOBUF_BYTES, encode_onnx
+from slimrt.graph import Constant, Graph, Model, Node, Port, Value
+
+_DEFAULT_OPSET = 17
+_METADATA = {
+    "ir_version": 10,
+    "producer_name": "slimrt",
+    "domain": "",
+    "version": 0,
+    "description": "",
+    "graph_description": "",
+    "custom": {},
+}
+
+
+def to_onnx(nodes: Sequence[Node], inputs: Sequence[Value], outputs: Sequence[Value]) -> bytes:
+    """A model whose ports go by position, as `port_names` gives them. The nodes are left as they are."""
+    opsets = {"ai.onnx": _DEFAULT_OPSET}
+    for node in sorted(nodes, key=lambda it: it.opset):
+        if node.opset and node.domain != "slimrt":
+            opsets[node.domain] = node.opset
+    written: list[Node] = []
+    copies: dict[Value | None, Value] = {}
+    for node in nodes:
+        parts = _without_own_ops(node, [copies.get(value, value) for value in node.inputs])
+        for part in parts:
+            part.name, part.opset = node.name, part.opset or opsets["ai.onnx"]
+        written += parts
+        copies.update(zip(node.outputs, parts[-1].outputs))
+    # What is claimed about the outputs' shapes stays out: a compiler would take it for a fact.
+    input_ports = [*map(_port_with_shape, port_names("input", inputs), inputs)]
+    output_ports = [*map(_port, port_names("output", outputs), outputs)]
+    graph = Graph(written, [*inputs], [copies[value] for value in outputs], input_ports, output_ports)
+    chunks = encode_onnx(Model(graph, opsets, {}, _METADATA))
+    if sum(map(len, chunks)) > MAX_PROTOBUF_BYTES:
+        raise ValueError("its weights pass ONNX's limit of 2 GB")
+    return b"".join(chunks)
+
+
+def port_names(kind: str, values: Sequence[Value]) -> list[str]:
+    return [f"{kind} {position}" for position in range(len(values))]
+
+
+def _port(name: str, value: Value) -> Port:
+    assert value.dtype
+    return Port(name, f"tensor({onnx_name(value.dtype)})", value.dtype)
+
+
+def _port_with_shape(name: str, value: Value) -> Port:
+    port = _port(name, value)
+    if value.shape is not None:
+        port.shape = tuple(dim if isinstance(dim, int) else None for dim in value.shape)
+    return port
+
+
+def _without_own_ops(node: Node, inputs: list[Value | None]) -> list[Node]:
+    """A copy of the node, or the standard nodes from which slimrt fused it. The last has its outputs."""
+    match node.op, inputs, node.attributes:
+        case "slimrt.Linear", [x, weights, bias], _:
+            return _chain(x, ("MatMul", weights), ("Add", bias))
+        case "slimrt.Attention", [queries, keys, values, *mask], attributes:
+            scale = _scalar("float32", attributes.get("scale", 1.0))
+            scores = _chain(queries, ("MatMul", keys), ("Mul", scale), *(("Add", it) for it in mask))
+            weights_node = Node("Softmax", [scores[-1].output], {"axis": -1})
+            return [*scores, weights_node, Node("MatMul", [weights_node.output, values])]
+        case "slimrt.RoundToGrid", [x], {"step": step, "low": low, "high": high} if high - low == 255:
+            grid = _scalar("float32", step), _scalar("uint8", -low)
+            return _chain(x, ("QuantizeLinear", *grid), ("DequantizeLinear", *grid))
+    if node.domain == "slimrt":
+        raise ValueError(f"{node.op} has no such form in ONNX")
+    return [Node(node.op, inputs, node.attributes, len(node.outputs), opset=node.opset)]
+
+
+def _chain(x: Value | None, *steps: tuple[str, *tuple[Value | None, ...]]) -> list[Node]:
+    """Each step is an op, and the inputs that follow the result so far."""
+    nodes: list[Node] = []
+    for op, *others in steps:
+        nodes.append(Node(op, [nodes[-1].output if nodes else x, *others]))
+    return nodes
+
+
+def _scalar(dtype: str, number: float) -> Value:
+    return Value(Constant.of(dtype, [number], ()))

@@ -1,0 +1,135 @@
+"""OpenVINO as a device."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from slimrt.graph import Graph, Node
+
+from ..backend import DeviceType, Identity, PreparedModel
+from .compiler import OnnxCompiler, import_extra, thread_count
+from .exporting import to_onnx
+from .openvino_limits import WIDE_INTEGERS, fits_int32, known_difference
+from .placing import OutputPlacer
+
+if TYPE_CHECKING:
+    from slimrt.arrays import Tensor
+
+    from ..backend import Allocate
+
+_DEVICE_TYPES: dict[str, DeviceType] = {"CPU": "cpu", "GPU": "gpu", "NPU": "accelerator"}
+_PRECISIONS = ("f32", "f16", "bf16")
+# Set on the devices that have them.
+_DEFAULTS = {
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0",  # or products with packed weights round their input to 8 bits
+    "ENABLE_CPU_PINNING": "NO",  # or every client's model is held to the same cores
+}
+
+
+def import_openvino() -> Any:
+    """Without its model converter, which reports each import through openvino-telemetry."""
+    for name in ("openvino.tools.ovc", "openvino_telemetry"):
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # importing it is then an ImportError
+    return import_extra("openvino")
+
+
+class OpenVinoBackend(OnnxCompiler):
+    """Options: `device`, `threads`, `precision`, and OpenVINO's own properties, which are in capitals."""
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        self._openvino = import_openvino()
+        self._core = self._openvino.Core()
+        settings = dict(options)
+        self._device = settings.pop("device", "CPU").upper()
+        try:
+            name = self._core.get_property(self._device, "FULL_DEVICE_NAME")
+            understood = self._core.get_property(self._device, "SUPPORTED_PROPERTIES")
+        except RuntimeError:
+            found = ", ".join(self._core.available_devices)
+            raise ValueError(f"OpenVINO finds no device {self._device}, only {found}") from None
+        self._properties = {key: it for key, it in _DEFAULTS.items() if key in understood} | _properties(
+            settings
+        )
+        if unknown := [key for key in self._properties if key not in understood]:
+            raise ValueError(f"it has no option {unknown[0]} for {self._device}")
+        self.identity = Identity(
+            f"OpenVINO {self._device} ({name.strip()})",
+            "Intel",
+            _DEVICE_TYPES.get(self._device.partition(".")[0], "other"),
+            " ".join([self._openvino.__version__, *map("=".join, self._properties.items())]),
+        )
+        super().__init__()
+
+    def objection(self, node: Node) -> str | None:
+        return known_difference(node)
+
+    def try_compiling(self, model: bytes) -> None:
+        self._compile(model)
+
+    def prepare(self, graph: Graph, options: Mapping[str, str]) -> PreparedModel:
+        # Or where it drops a node that does nothing, an output and an input become one port.
+        ends = [Node("Identity", [value]) for value in graph.outputs]
+        for end, value in zip(ends, graph.outputs):
+            end.output.dtype = value.dtype
+        compiled = self._compile(to_onnx(graph.nodes + ends, graph.inputs, [end.output for end in ends]))
+        return _Model(self._openvino, compiled, graph)
+
+    def prepare_from_cache(
+        self, graph: Graph, cache: Sequence[memoryview], options: Mapping[str, str]
+    ) -> PreparedModel:
+        compiled = self._core.import_model(bytes(cache[0]), self._device, self._properties)
+        return _Model(self._openvino, compiled, graph)
+
+    def _compile(self, model: bytes) -> Any:
+        try:
+            return self._core.compile_model(self._core.read_model(model), self._device, self._properties)
+        except RuntimeError as error:
+            raise ValueError(_gist(error)) from None
+
+
+class _Model(PreparedModel):
+    def __init__(self, openvino: Any, compiled: Any, graph: Graph) -> None:
+        self._tensor = openvino.Tensor
+        self._compiled = compiled
+        self._request = compiled.create_infer_request()
+        self._placer = OutputPlacer(graph)
+        self._input_types = [port.element_type for port in compiled.inputs]
+        self._output_types = [port.element_type for port in compiled.outputs]
+        self._narrowed = [at for at, value in enumerate(graph.inputs) if value.dtype in WIDE_INTEGERS]
+
+    def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> Sequence[Tensor]:
+        if not all(fits_int32(inputs[position]) for position in self._narrowed):
+            raise ValueError("an input has integers past 32 bits, which OpenVINO would cut short")
+        request, placed = self._request, self._placer.place(inputs, allocate)
+        # Only this form of the constructor shares the memory of an array that is read-only.
+        for at, array in enumerate(inputs):
+            request.set_input_tensor(at, self._tensor(array, array.shape, self._input_types[at]))
+        for at, array in placed.items():
+            request.set_output_tensor(at, self._tensor(array, array.shape, self._output_types[at]))
+        request.infer(share_outputs=True)
+        return [placed.get(at, it.data) for at, it in enumerate(request.output_tensors)]
+
+    def export_cache(self) -> Sequence[memoryview]:
+        stream = io.BytesIO()
+        self._compiled.export_model(stream)
+        return [stream.getbuffer()]
+
+
+def _properties(options: dict[str, str]) -> dict[str, str]:
+    precision = options.pop("precision", "f32")
+    if precision not in _PRECISIONS:
+        raise ValueError(f"precision is {precision!r}, but must be one of {', '.join(_PRECISIONS)}")
+    # Left to itself, OpenVINO computes float32 models in bf16 or f16 on hardware that has them.
+    properties = {"INFERENCE_PRECISION_HINT": precision}
+    if threads := thread_count(options.pop("threads", "0")):
+        properties["INFERENCE_NUM_THREADS"] = str(threads)
+    return properties | options
+
+
+def _gist(error: Exception) -> str:
+    """The message without the places in OpenVINO's source that it passed through."""
+    lines = [line.strip() for line in str(error).splitlines()]
+    return " ".join(line for line in lines if line and not line.startswith(("Exception from", "Check '")))
