@@ -72,7 +72,7 @@ def add_granularity(parser: argparse.ArgumentParser) -> None:
 def add_providers(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--provider",
-        type=_provider,
+        type=parse_provider,
         action="append",
         default=[],
         metavar="NAME[,OPTION=VALUE...]",
@@ -99,7 +99,7 @@ def _named_shape(text: str) -> tuple[str, list[int]]:
     return match[1], [int(size) for size in re.findall(r"\d+", match[2] or "")]
 
 
-def _provider(text: str) -> ProviderChoice:
+def parse_provider(text: str) -> ProviderChoice:
     name, *options = text.split(",")
     if not name or not all("=" in option for option in options):
         raise argparse.ArgumentTypeError(f"{text!r} is not a provider and options, such as NAME,max_groups=4")

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import console
+from ..converting import ProviderChoice
 from ..errors import BuildError
-from .arguments import add_inputs, add_json, add_providers
+from .arguments import add_inputs, add_json, add_providers, parse_provider
 
 if TYPE_CHECKING:
     from ..queries.benchmarking import Measurement
@@ -31,11 +32,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--level", choices=_LEVELS, action="append", help="of optimisation; can be repeated (default: each)"
     )
     add_providers(parser, "time it beside numpy (default: each built-in one)")
+    parser.add_argument(
+        "--convert",
+        action="store_true",
+        help="time a basic file, an extended one and one for each provider, and ONNX only at a given --level",
+    )
+    parser.add_argument(
+        "--driver",
+        type=_driver,
+        metavar="SOCKET[,OPTION=VALUE...]",
+        help="time those files with and without the device service at this socket",
+    )
     parser.add_argument("--threads", type=int, default=1, metavar="N", help="(default: %(default)s)")
     parser.add_argument(
         "--seconds", type=float, default=0.5, help="how long to repeat each row's runs (default: %(default)s)"
     )
     add_json(parser)
+
+
+def _driver(text: str) -> ProviderChoice:
+    socket, options = parse_provider(text)
+    return ProviderChoice("DriverExecutionProvider", {"socket": socket, **options})
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -47,8 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
     sources = gather_sources(arguments.models, arguments.inputs)
     if others := [*sources.traces, *sources.locks, *sources.configs]:
         raise BuildError(f"{others[0]} is not a model")
-    levels = {name: _LEVELS[name] for name in arguments.level or _LEVELS}
-    plan = Plan(levels, arguments.provider, arguments.threads, arguments.seconds)
+    converts = arguments.convert or bool(arguments.driver)
+    levels = {name: _LEVELS[name] for name in arguments.level or (() if converts else _LEVELS)}
+    plan = Plan(levels, arguments.provider, arguments.threads, arguments.seconds, converts, arguments.driver)
     with tempfile.TemporaryDirectory(prefix="slimrt-") as scratch:
         measurements = benchmark(sources.workloads, dict(arguments.shape), plan, Path(scratch))
     if arguments.json:
@@ -68,6 +86,8 @@ def _show(measurements: Sequence["Measurement"]) -> None:
     from ..sizes import format_bytes
 
     peer = next((it.latency_seconds for it in measurements if it.runtime == "onnxruntime"), None)
+    # Memory would leave out what a driver's service holds, so the counts take its place.
+    is_counted = any(it.nodes is not None for it in measurements)
     rows = [
         (
             _label(it),
@@ -75,22 +95,25 @@ def _show(measurements: Sequence["Measurement"]) -> None:
             _milliseconds(it.latency_seconds),
             f"{it.latency_seconds / peer:.2f}x" if peer else "",
             _milliseconds(it.load_seconds),
-            format_bytes(it.peak_bytes) if it.peak_bytes else "",
+            *(_counts(it) if is_counted else [format_bytes(it.peak_bytes) if it.peak_bytes else ""]),
         )
         for it in measurements
         if it.latency_seconds is not None and it.load_seconds is not None
     ]
-    console.show_table(("", "level", "latency", "ratio" if peer else "", "load", "peak memory"), rows)
+    headings = ["", "level", "latency", "ratio" if peer else "", "load"]
+    console.show_table(headings + (["groups", "nodes"] if is_counted else ["peak memory"]), rows)
     for label, error in {_label(it): it.error for it in measurements if it.error}.items():
         console.warn(f"{label} was not timed: {error}")
 
 
+def _counts(row: "Measurement") -> list[str]:
+    return ["", ""] if row.nodes is None else [str(row.groups), f"{row.device_nodes}/{row.nodes}"]
+
+
 def _label(measurement: "Measurement") -> str:
-    if measurement.runtime != "slimrt":
-        return measurement.runtime
-    name, options = measurement.provider
-    short = name.removesuffix("ExecutionProvider").lower() if ":" not in name else name
-    return ",".join([f"slimrt {short}", *map("=".join, options.items())])
+    from ..queries.benchmarking import label
+
+    return f"slimrt {label(measurement.provider)}" if measurement.runtime == "slimrt" else measurement.runtime
 
 
 def _milliseconds(seconds: float) -> str:

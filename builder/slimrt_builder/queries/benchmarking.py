@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import console
-from ..converting import ProviderChoice, is_converted
+from ..converting import LEVELS, ProviderChoice, convert, is_converted
 from ..errors import BuildError
 from ..inputs.workloads import Workload
 from ..packing.distributions import has_real_onnxruntime
@@ -23,15 +23,21 @@ _LIST_PROVIDERS = "import slimrt; open('providers', 'w').write(' '.join(slimrt.g
 @dataclass(frozen=True)
 class Plan:
     levels: Mapping[str, int]  # of optimisation, by name
-    # With none, every built-in one is timed. numpy always is.
+    # With none, every built-in one is timed. numpy always is, but the CPU's stands in for it beside a driver.
     providers: Sequence[ProviderChoice]
     threads: int
     seconds: float
+    # Whether to convert each ONNX model at each level and for each provider, and time those files too.
+    converts: bool = False
+    driver: ProviderChoice | None = None
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """`level` is "converted" for a .slim file. With `error`, there are no figures."""
+    """`level` is "converted" for a given .slim file. With `error`, there are no figures.
+
+    The counts of groups and nodes are those of the provider, and come only with a plan that `converts`.
+    """
 
     model: str
     runtime: str
@@ -41,6 +47,9 @@ class Measurement:
     load_seconds: float | None = None
     peak_bytes: int | None = None
     error: str | None = None
+    groups: int | None = None
+    device_nodes: int | None = None
+    nodes: int | None = None
 
 
 def benchmark(
@@ -51,14 +60,24 @@ def benchmark(
         _, references = trace_workloads(workloads, shapes, scratch)
     if unfed := [it.name for it in references if not it.task.feeds]:
         raise BuildError(f"{unfed[0]} has no inputs that it accepts; give --inputs or --shape")
-    others = plan.providers or _built_in_providers(scratch)
-    providers = [_NUMPY, *(it for it in others if it not in (_NUMPY, ProviderChoice("numpy", {})))]
+    if plan.driver:
+        baseline, others = _CPU, [*plan.providers, plan.driver]
+    else:
+        baseline = _NUMPY
+        others = [it for it in plan.providers or _built_in_providers(scratch) if label(it) != "numpy"]
     measurements = []
     for reference in references:
         with console.step(f"Timing {reference.name}"):
-            cases = _cases(reference, providers, [*plan.levels])
-            measurements += [_measured(case, reference, plan, scratch) for case in cases]
+            files = _files(reference.task.model, others, plan, scratch)
+            for case, file in _cases(reference, [baseline, *others], files):
+                measurements.append(_measured(case, file, reference, plan, scratch))
     return measurements
+
+
+def label(provider: ProviderChoice) -> str:
+    """Its short name, with the options that can tell it from another row's."""
+    name = provider.name if ":" in provider.name else provider.name.removesuffix("ExecutionProvider").lower()
+    return ",".join([name, *(f"{key}={it}" for key, it in provider.options.items() if key != "socket")])
 
 
 def _built_in_providers(scratch: Path) -> list[ProviderChoice]:
@@ -67,26 +86,41 @@ def _built_in_providers(scratch: Path) -> list[ProviderChoice]:
     return [ProviderChoice(it, {}) for it in (scratch / "providers").read_text().split() if it != _CPU.name]
 
 
+def _files(model: Path, providers: Sequence[ProviderChoice], plan: Plan, scratch: Path) -> dict[str, Path]:
+    """The file to load for each row's `level`. One that is converted here is named for how."""
+    if is_converted(model):
+        return {"converted": model}
+    files = dict.fromkeys(plan.levels, model)
+    if plan.converts:
+        recipes: dict[str, tuple[str, list[ProviderChoice]]] = {f"{it}.slim": (it, []) for it in LEVELS}
+        recipes |= {f"{label(it)}.slim": ("extended", [it]) for it in providers}
+        for number, (name, (level, aware_of)) in enumerate(recipes.items()):
+            files[name] = scratch / f"{number}.slim"
+            convert({model: files[name]}, level, aware_of)
+    return files
+
+
 def _cases(
-    reference: Reference, providers: Sequence[ProviderChoice], levels: Sequence[str]
-) -> Iterator[Measurement]:
-    is_onnx = not is_converted(reference.task.model)
+    reference: Reference, providers: Sequence[ProviderChoice], files: Mapping[str, Path]
+) -> Iterator[tuple[Measurement, Path]]:
     for provider in providers:
-        for level in levels if is_onnx else ["converted"]:
-            yield Measurement(reference.name, "slimrt", provider, level)
-    if is_onnx and has_real_onnxruntime():
-        yield Measurement(reference.name, "onnxruntime", _CPU, "all")
+        for level, file in files.items():
+            yield Measurement(reference.name, "slimrt", provider, level), file
+    if not is_converted(reference.task.model) and has_real_onnxruntime():
+        yield Measurement(reference.name, "onnxruntime", _CPU, "all"), reference.task.model
 
 
-def _measured(case: Measurement, reference: Reference, plan: Plan, scratch: Path) -> Measurement:
+def _measured(case: Measurement, file: Path, reference: Reference, plan: Plan, scratch: Path) -> Measurement:
+    is_counted = plan.converts and case.provider not in (_NUMPY, _CPU)
     job = {
         "runtime": case.runtime,
         "provider": case.provider,
         "level": plan.levels.get(case.level, _DEFAULT_LEVEL),
-        "model": str(reference.task.model),
+        "model": str(file),
         "feeds": [str(feed) for feed in reference.task.feeds],
         "threads": plan.threads,
         "seconds": plan.seconds,
+        "report_file": str(scratch / "partition.json") if is_counted else None,
     }
     job_file, result_file = scratch / "job.json", scratch / "result.json"
     job_file.write_text(json.dumps(job))

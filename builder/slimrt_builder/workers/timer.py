@@ -24,13 +24,30 @@ def measure(job: dict[str, Any]) -> dict[str, Any]:
     options.intra_op_num_threads = job["threads"]
     options.log_severity_level = 4
     name, settings = job["provider"]
-    providers = [(load_provider(name) if job["runtime"] == "slimrt" else name, settings)]
+    provider = load_provider(name) if job["runtime"] == "slimrt" else name
+
+    def load(**more: str) -> Any:
+        # With fallback, a provider that fails would be credited with numpy's time.
+        return runtime.InferenceSession(
+            job["model"], options, [(provider, settings | more)], enable_fallback=0
+        )
+
     start = perf_counter()
-    # With fallback, a provider that fails would be credited with numpy's time.
-    session = runtime.InferenceSession(job["model"], options, providers=providers, enable_fallback=0)
-    load = perf_counter() - start
-    latency = _latency(session, feeds, job["seconds"])
-    return {"latency_seconds": latency, "load_seconds": load, "peak_bytes": _peak_bytes()}
+    session = load()
+    result: dict[str, Any] = {"load_seconds": perf_counter() - start}
+    result |= {"latency_seconds": _latency(session, feeds, job["seconds"]), "peak_bytes": _peak_bytes()}
+    if report_file := job["report_file"]:
+        del session
+        load(report_file=report_file)  # apart, so that writing it counts towards neither time nor memory
+        result |= _placement(json.loads(Path(report_file).read_bytes()))
+    return result
+
+
+def _placement(report: dict[str, Any]) -> dict[str, int]:
+    """What the first provider took."""
+    everything, device, *_ = report["deviceStat"]
+    groups = sum(group["device"] == device["name"] for group in report["groups"])
+    return {"groups": groups, "device_nodes": device["nodeNum"], "nodes": everything["nodeNum"]}
 
 
 def _latency(session: Any, feeds: list[Any], seconds: float) -> float:
