@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import bench, build, check, config, convert, demo, diff, merge, report, trace, why
+from .commands import bench, build, check, config, convert, demo, diff, driver, merge, report, trace, why
 from .errors import BuildError
 from .source import runtime_version
 
@@ -22,6 +22,7 @@ _COMMANDS = {
     "config": config,
     "convert": convert,
     "bench": bench,
+    "driver": driver,
 }
 _RUN_PROGRAMS = ("trace", "build")
 _INTERRUPTED = 130

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from .catalogue import Component, Kernel, Lowering, Pass, ShapeRule, Variant, full_catalogue
 
 NATIVE_PROVIDER = "provider/native"
+DRIVER_PROVIDER = "provider/driver"
 _PARTITIONER = frozenset({"provider/partition", "kernel/slimrt/Group/1"})
 _UNAIDED = _PARTITIONER | {NATIVE_PROVIDER, "c/copy", "arrays/plain", "provider/unaided", "format/slim"}
 _NUMPY_FREE = (
@@ -24,6 +25,8 @@ def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool
     selected |= {it.general for it in map(catalogue.get, selected) if isinstance(it, Variant)}
     if "format/onnx" in selected:  # older traces and lock files do not name what applies the passes
         selected.add("optimiser/graph")
+    if DRIVER_PROVIDER in selected:  # even if it was absent from the trace, and so formed no group
+        selected |= _PARTITIONER | {"provider/custom"}
     if granularity != "block" and not embedded:
         selected |= {component.id for component in catalogue.values() if component.kind == "api"}
     if granularity == "op":
@@ -43,10 +46,12 @@ def without_native(selected: frozenset[str]) -> frozenset[str]:
 def with_native(selected: frozenset[str], granularity: str) -> frozenset[str]:
     """For a native wheel: every C kernel that the lowerings can call, since shapes decide which they do.
 
-    Where no trace says which lowerings are used, all those of the selected ops are.
+    Where no trace says which lowerings are used, all those of the selected ops are. So too beside
+    a driver, whose nodes are the CPU's whenever it is absent.
     """
     catalogue, ops = full_catalogue(), ops_of(selected)
-    if granularity == "op" or (granularity == "kernel" and NATIVE_PROVIDER not in selected):
+    is_unknown = NATIVE_PROVIDER not in selected or DRIVER_PROVIDER in selected
+    if granularity == "op" or (granularity == "kernel" and is_unknown):
         serving = (it for it in catalogue.values() if isinstance(it, Lowering | ShapeRule))
         selected |= {it.id for it in serving if ops.intersection(it.ops) and not it.tuned}
     lowerings = [it for it in map(catalogue.get, selected) if isinstance(it, Lowering)]

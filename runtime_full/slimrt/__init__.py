@@ -12,7 +12,6 @@ from .environment import (
     cuda_version,
     disable_telemetry_events,
     enable_telemetry_events,
-    get_all_providers,
     get_build_info,
     get_device,
     get_version_string,
@@ -33,7 +32,7 @@ from .options import (
     RunOptions,
     SessionOptions,
 )
-from .providers.choosing import get_available_providers
+from .providers.choosing import get_all_providers, get_available_providers
 from .session import InferenceSession
 from .signature import ModelMetadata, NodeArg
 from .version import VERSION as __version__

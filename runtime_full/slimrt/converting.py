@@ -5,7 +5,8 @@ from __future__ import annotations
 from .formats.slim_writer import write_slim
 from .loading import load_model, naming
 from .pipeline import transform
-from .providers.choosing import NUMPY, choose_providers
+from .providers.choosing import DRIVER, NUMPY, choose_providers
+from .providers.driver.provider import DriverProvider
 from .shapes.distrusting import infer_afresh
 
 TYPE_CHECKING = False
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 
 def convert(source: str | bytes, path: str, level: int = 99, providers: Sequence[Any] = ()) -> None:
     """Write a .slim file. The nodes that `providers` take are fused only into ops that they run."""
+    chosen = choose_providers([*providers, NUMPY], None)
+    if DRIVER in chosen:  # without the device's answers the file would not suit it, so there is no fallback
+        chosen[DRIVER]["provider"] = DriverProvider(chosen[DRIVER], lambda: False)
     with naming(source):
         model = load_model(source)
         if model.is_converted:
             infer_afresh(model.graph)
-        if partition := transform(model, level, choose_providers([*providers, NUMPY], None)):
+        if partition := transform(model, level, chosen):
             partition.dissolve()
     write_slim(model, path)

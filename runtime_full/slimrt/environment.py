@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from .api.absent import no_effect
-from .providers.choosing import get_available_providers
 from .version import VERSION
 
 _last_seed: list[int] = []  # empty until `set_seed`
@@ -34,7 +33,6 @@ def next_seed() -> int | None:
     return _last_seed[0]
 
 
-get_all_providers = get_available_providers
 disable_telemetry_events = enable_telemetry_events = preload_dlls = no_effect
 set_default_logger_severity = set_default_logger_verbosity = set_default_logger_callback = no_effect
 create_and_register_allocator = create_and_register_allocator_v2 = set_global_thread_pool_sizes = no_effect

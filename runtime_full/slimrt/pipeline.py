@@ -8,7 +8,7 @@ from .executor import Program
 from .loading import load_model, naming
 from .markers import component
 from .passes.driver import optimise, select_rules
-from .providers.choosing import devices
+from .providers.choosing import DRIVER, devices
 from .shapes.distrusting import infer_afresh
 
 TYPE_CHECKING = False
@@ -34,27 +34,39 @@ def prepare(
     """The optimised model, what handles its values, and its program. `observe` wraps each node's kernel."""
     itt.attach_from_environment()
     with itt.loading(source), naming(source):
-        overridden = options._sizes or options._initializers
-        model = components.need("api/overrides")(source, options) if overridden else load_model(source)
-        arrays: NumpyArrays = components.need("arrays/numpy" if has_numpy() else "arrays/plain")()
-        if model.is_converted:
-            partition = _partition(model, providers)
-        else:
-            level = options.graph_optimization_level
-            partition = components.need("optimiser/graph")(model, level, providers, disabled_optimizers)
-        if not has_numpy():
-            components.need("provider/unaided").require_no_obstacles(model, partition)
-        if options.optimized_model_filepath:
-            if partition:
-                partition.dissolve()
-            components.need("api/optimized_model_filepath")(model, options.optimized_model_filepath)
-            partition = _partition(model, providers)
-        for group in partition.groups if partition else ():
-            group.prepare(arrays, options, may_fall_back)
-        program = Program(model.graph, arrays, observe)
+        load = components.need("provider/driver") if DRIVER in providers else load_program
+        model, arrays, program = load(source, options, providers, disabled_optimizers, observe, may_fall_back)
         if itt.collector:
             itt.collector.loaded(program, options.graph_optimization_level)
     return model, arrays, program
+
+
+def load_program(
+    source: str | bytes,
+    options: SessionOptions,
+    providers: Chosen,
+    disabled_optimizers: Collection[str],
+    observe: Callable[[Node, Kernel], Kernel] | None,
+    may_fall_back: Callable[[], bool],
+) -> tuple[Model, NumpyArrays, Program]:
+    overridden = options._sizes or options._initializers
+    model = components.need("api/overrides")(source, options) if overridden else load_model(source)
+    arrays: NumpyArrays = components.need("arrays/numpy" if has_numpy() else "arrays/plain")()
+    if model.is_converted:
+        partition = _partition(model, providers)
+    else:
+        level = options.graph_optimization_level
+        partition = components.need("optimiser/graph")(model, level, providers, disabled_optimizers)
+    if not has_numpy():
+        components.need("provider/unaided").require_no_obstacles(model, partition)
+    if options.optimized_model_filepath:
+        if partition:
+            partition.dissolve()
+        components.need("api/optimized_model_filepath")(model, options.optimized_model_filepath)
+        partition = _partition(model, providers)
+    for group in partition.groups if partition else ():
+        group.prepare(arrays, options, may_fall_back)
+    return model, arrays, Program(model.graph, arrays, observe)
 
 
 @component("optimiser/graph")

@@ -1870,6 +1870,9 @@ def load(component: str) -> object:
     if component == 'provider/custom':
         from .providers.choosing import custom_provider as providers_choosing_custom_provider
         return providers_choosing_custom_provider
+    if component == 'provider/driver':
+        from .providers.driver.supervising import load_supervised as providers_driver_supervising_load_supervised
+        return providers_driver_supervising_load_supervised
     if component == 'kernel/slimrt/Group/1':
         from .providers.groups import run_group as providers_groups_run_group
         return providers_groups_run_group

@@ -11,7 +11,7 @@ def load_provider(name: str) -> Any:
     """A built-in provider's name, or what `module:attribute` names: a provider, or a class of them."""
     module, _, attribute = name.partition(":")
     if not attribute:
-        available = importlib.import_module("slimrt").get_available_providers()
+        available = importlib.import_module("slimrt").get_all_providers()
         for known in available:
             if name.lower() in (known.lower(), known.lower().removesuffix("executionprovider")):
                 return known

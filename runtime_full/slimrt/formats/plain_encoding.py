@@ -9,6 +9,7 @@ from ..graph import Constant, Graph, OpenDim
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from ..graph import Dim, Model, Node, Port, Value
@@ -28,8 +29,18 @@ def encode_graph(graph: Graph) -> tuple[dict[str, Any], list[Constant]]:
     return encoder.whole(graph), encoder.weights
 
 
+def digest_of(data: Any) -> str:
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()
+
+
 class Encoder:
-    def __init__(self) -> None:
+    """Weights are equal if `identify` says the same of their buffers. `digests` has its word for each."""
+
+    def __init__(self, identify: Callable[[Any], object] = digest_of) -> None:
+        self._identify = identify
+        self.digests: list[object] = []
         self.weights: list[Constant] = []
         self._tensors: list[Any] = []
         # Each of these gives its keys the numbers 0, 1, 2 and so on.
@@ -54,15 +65,14 @@ class Encoder:
         }
 
     def tensor(self, constant: Constant) -> int:
-        from hashlib import sha256
-
         is_text = constant.dtype == "string"
-        key = constant.dtype, constant.shape, constant.data if is_text else sha256(constant.data).digest()
+        key = constant.dtype, constant.shape, constant.data if is_text else self._identify(constant.data)
         if key not in self._contents:
             self._contents[key] = len(self._tensors)
             self._tensors.append([*key[:2], constant.data if is_text else len(self.weights)])
             if not is_text:
                 self.weights.append(constant)
+                self.digests.append(key[2])
         return self._contents[key]
 
     def _graph(self, graph: Graph) -> dict[str, Any]:

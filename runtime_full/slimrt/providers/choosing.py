@@ -20,10 +20,16 @@ if TYPE_CHECKING:
 CPU = "CPUExecutionProvider"  # onnxruntime's last resort, which here means native, then numpy
 NUMPY = "NumpyExecutionProvider"
 NATIVE = "NativeExecutionProvider"
+DRIVER = "DriverExecutionProvider"
 
 
 def get_available_providers() -> list[str]:
     return [NATIVE] * _has_native() + [NUMPY] * components.has_numpy() + [CPU]
+
+
+def get_all_providers() -> list[str]:
+    """With the driver, which is not among the available ones, as it is of no use without its `socket`."""
+    return [DRIVER] * bool(components.find("provider/driver")) + get_available_providers()
 
 
 def _has_native() -> bool:
@@ -49,7 +55,8 @@ def choose_providers(
         pairs = []
     for name, settings in pairs:
         own = settings.get("provider")
-        if own is None and name not in (NUMPY, CPU) and name not in (available := get_available_providers()):
+        listed = get_all_providers if name == DRIVER else get_available_providers
+        if own is None and name not in (NUMPY, CPU) and name not in (available := listed()):
             _warn(f"Specified provider '{name}' is not in available provider names: {available}")
         elif name in chosen:
             _warn(f"Duplicate provider '{name}' is ignored")

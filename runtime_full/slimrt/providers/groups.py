@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import components
 from ..dtypes import onnx_name
-from ..errors import EPFail, LeftOut
+from ..errors import EPFail, InvalidArgument, LeftOut
 from ..executor import Program
 from ..graph import Graph, Node, Port, Value
 from ..markers import op
@@ -48,11 +48,10 @@ class Group:
             self.node.outputs.append(_stand_in(value, [user for user in value.users if user not in members]))
             self.node.outputs[-1].producer = self.node
         self.node.attach()
-        self.graph = Graph(nodes, inputs, given, [*map(_port, taken)], [*map(_port, given)], name)
+        self.graph = Graph(nodes, inputs, given, [*map(port_of, taken)], [*map(port_of, given)], name)
 
     def can_run(self, node: Node) -> bool:
-        answer = self.provider.supports(node)
-        return bool(answer) and not isinstance(answer, str)
+        return not refusal(node, self.provider.supports(node))
 
     def dissolve(self) -> list[Node]:
         """Put its nodes back, as they are now."""
@@ -87,26 +86,45 @@ class Group:
                 if len(outputs) != len(self.graph.outputs):
                     raise ValueError(f"it gave {len(outputs)} outputs, not {len(self.graph.outputs)}")
                 return outputs
+        except InvalidArgument as error:
+            if not self._may_fall_back():
+                raise
+            outputs = self._run_on_numpy(inputs)  # which raises, if the inputs really are to blame
+            self._report(error)
+            return outputs
         except Exception as error:
             self._report(error)
         if not components.has_numpy():
             unaided: type[Unaided] = components.need("provider/unaided")
             return unaided.insist(self.provider, self._prepared, inputs)
+        return self._run_on_numpy(inputs)
+
+    def _run_on_numpy(self, inputs: Sequence[Any]) -> Sequence[Any]:
         # Its kernels were looked up at load. Setting them up only now keeps weights from being held twice.
         self._fallback = self._fallback or Program(self.graph, self._arrays)
         return self._fallback.run(inputs, RunOptions())
 
     def _report(self, error: Exception) -> None:
-        from warnings import warn
-
-        if isinstance(error, LeftOut):
+        if isinstance(error, LeftOut | EPFail):
             raise error
         message = f"{self.provider.name} failed on {self.graph.name}: {error}"
-        if not self._may_fall_back():
-            raise EPFail(message) from error
-        if not self._failures:
-            self._failures.append(message)
-            warn(f"{message}; falling back to numpy", RuntimeWarning, stacklevel=2)
+        report_failure(message, self._failures, self._may_fall_back())
+
+
+def refusal(node: Node, answer: bool | str) -> str:
+    """Why a provider that gives this answer leaves the node. It is empty where the provider takes it."""
+    return "" if answer and not isinstance(answer, str) else str(answer or f"{node.op} is not supported")
+
+
+def report_failure(message: str, earlier: list[str], may_fall_back: bool) -> None:
+    """Raise, or else warn if this is the provider's first failure."""
+    from warnings import warn
+
+    if not may_fall_back:
+        raise EPFail(message)
+    if not earlier:
+        earlier.append(message)
+        warn(f"{message}; falling back to the CPU", RuntimeWarning, stacklevel=2)
 
 
 def inner_graphs(nodes: Iterable[Node]) -> list[Graph]:
@@ -125,7 +143,7 @@ def _stand_in(value: Value, users: list[Node | Graph]) -> Value:
     return twin
 
 
-def _port(value: Value) -> Port:
+def port_of(value: Value) -> Port:
     shape = (
         None if value.shape is None else tuple(dim if isinstance(dim, int) else None for dim in value.shape)
     )

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import prod
 
 from ..markers import component
-from .groups import GROUP, Group, inner_graphs
+from .groups import GROUP, Group, inner_graphs, refusal
 from .settings import provider_settings
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ class Partition:
         staged = {}
         for graph in self._graphs:
             if graph not in self._taken_whole:
-                claimed = {it for it in graph.nodes if self._asks(provider, it)}
+                claimed = self._offer(provider, graph)
                 self._taken_whole.update(inner_graphs(claimed))
                 staged[graph] = _stages(graph, claimed)
         candidates = [
@@ -58,7 +58,7 @@ class Partition:
             for stage, nodes in stages.items()
             if stage % 2
         ]
-        failures: list[str] = []
+        failures: list[str] = getattr(provider, "failures", [])
         repays_a_call = getattr(provider, "repays_a_call", lambda nodes, work: True)
         for rank, (amount, graph, stage, nodes) in enumerate(sorted(candidates, key=lambda it: -it[0])):
             is_optional = len(nodes) < len(graph.nodes) and not self._takes_small_groups
@@ -76,18 +76,22 @@ class Partition:
         for graph, stages in staged.items():
             graph.nodes = [node for nodes in stages.values() for node in nodes]
 
-    def _asks(self, provider: Provider, node: Node) -> bool:
-        if node.op == GROUP:
-            return False
-        answer = (
-            "it runs subgraphs, whose nodes are offered instead"
-            if node.subgraphs and not getattr(provider, "takes_subgraphs", False)
-            else provider.supports(node)
-        )
-        if isinstance(answer, str) or not answer:
-            self._refuse(provider, [node], answer or f"{node.op} is not supported")
-            return False
-        return True
+    def _offer(self, provider: Provider, graph: Graph) -> set[Node]:
+        """The nodes that it takes."""
+        offered = []
+        for node in graph.nodes:
+            if node.subgraphs and not getattr(provider, "takes_subgraphs", False):
+                self._refuse(provider, [node], "it runs subgraphs, whose nodes are offered instead")
+            elif node.op != GROUP:
+                offered.append(node)
+        ask = getattr(provider, "supports_all", lambda nodes: map(provider.supports, nodes))
+        claimed = set()
+        for node, answer in zip(offered, ask(offered) if offered else ()):
+            if reason := refusal(node, answer):
+                self._refuse(provider, [node], reason)
+            else:
+                claimed.add(node)
+        return claimed
 
     def _refuse(self, provider: Provider, nodes: Sequence[Node], reason: str) -> None:
         for node in nodes:

@@ -19,6 +19,8 @@ class Provider(Protocol):
     `takes_subgraphs`, true to be offered nodes such as If whole; and `early_passes`, the ids of layout
     passes to run before it is offered any.
     `repays_a_call(nodes, work)` may turn down a group that is only part of a graph.
+    `supports_all(nodes)` answers for a graph's nodes at once, where each question is costly. A provider
+    that reports failures by itself keeps their list as `failures`, and so shares the one warning.
     """
 
     name: str
@@ -30,4 +32,7 @@ class Provider(Protocol):
         """Get ready to run a graph of supported nodes. The result comes back to `run`."""
 
     def run(self, prepared: Any, inputs: Sequence[Any]) -> Sequence[Any] | None:
-        """The group's outputs as new arrays, or None to leave the call to numpy. Threads call it at once."""
+        """The group's outputs as new arrays, or None to leave the call to numpy. Threads call it at once.
+
+        It raises InvalidArgument to blame the inputs, and has not failed if numpy refuses them too.
+        """

@@ -1,0 +1,107 @@
+"""The provider that stands for a device in another process."""
+
+from __future__ import annotations
+
+from ...errors import InvalidArgument
+from ..choosing import DRIVER
+from ..groups import report_failure
+from ..settings import provider_settings
+from .connection import Refused
+from .link import Link
+from .uploading import Uploader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any
+
+    from ...arrays import NumpyArrays
+    from ...graph import Graph, Node
+    from ...options import SessionOptions
+    from .connection import Connection
+
+_TIMEOUTS = {"timeout": 10, "prepare_timeout": 300}
+_NOT_FOR_THE_DEVICE = {
+    "socket",
+    "cache_dir",
+    "config_file",
+    "report_file",
+    "max_groups",
+    "min_work",
+    *_TIMEOUTS,
+}
+
+
+class DriverProvider:
+    """A group is prepared once for each connection, so it outlives any of them."""
+
+    name = DRIVER
+    checks_shapes = True  # both sides size their buffers from real tensors
+
+    def __init__(self, options: Mapping[str, Any], may_fall_back: Callable[[], bool]) -> None:
+        settings = provider_settings(_TIMEOUTS, options)
+        if not settings.get("socket"):
+            raise InvalidArgument(f"{DRIVER} needs the option socket, the path of its service")
+        timeout, prepare_timeout = (_seconds(name, settings[name]) for name in _TIMEOUTS)
+        passed_on = {name: str(settings[name]) for name in sorted(settings.keys() - _NOT_FOR_THE_DEVICE)}
+        self.link = Link(settings["socket"], timeout)
+        self._uploader = Uploader(prepare_timeout, passed_on, settings.get("cache_dir"))
+        self._may_fall_back = may_fall_back
+        self.failures: list[str] = []
+        # Who answered the questions about nodes: a device's fingerprint, or None where nobody did.
+        self.answered_by: set[str | None] = set()
+
+    def attach(self, arrays: NumpyArrays, options: SessionOptions) -> None:
+        self._arrays = arrays
+
+    def supports(self, node: Node) -> bool | str:
+        return self.supports_all([node])[0]
+
+    def supports_all(self, nodes: Sequence[Node]) -> list[bool | str]:
+        try:
+            return self.link.use(self._ask, nodes)
+        except (ConnectionError, Refused, InvalidArgument) as error:
+            if isinstance(error, ConnectionError):
+                self.answered_by.add(None)
+            self.report(error)
+            return [str(error)] * len(nodes)
+
+    def prepare(self, group: Graph) -> Graph:
+        try:
+            self.link.use(self._model, group)
+        except (ConnectionError, Refused, InvalidArgument) as error:
+            self.report(error)
+        return group
+
+    def run(self, group: Graph, inputs: Sequence[Any]) -> list[Any]:
+        outputs: list[Any] = self.link.use(
+            lambda connection: connection.run(self._model(connection, group), group, inputs, self._arrays)
+        )
+        self.link.faults = 0
+        return outputs
+
+    def report(self, error: Exception) -> None:
+        report_failure(f"{DRIVER} failed: {error}", self.failures, self._may_fall_back())
+
+    def _ask(self, connection: Connection, nodes: Sequence[Node]) -> list[bool | str]:
+        self.answered_by.add(connection.fingerprint)
+        return self._uploader.ask(connection, nodes)
+
+    def _model(self, connection: Connection, group: Graph) -> int:
+        if group not in connection.models:
+            try:
+                connection.models[group] = self._uploader.prepare(connection, group)
+            except Refused as error:
+                connection.models[group] = str(error)
+        if isinstance(model := connection.models[group], str):
+            raise Refused(model)
+        return model
+
+
+def _seconds(name: str, given: Any) -> float:
+    try:
+        if 0 < float(given) < 1e9:
+            return float(given)
+    except (TypeError, ValueError):
+        pass
+    raise InvalidArgument(f"the provider option {name} is {given!r}, but must be a number of seconds")

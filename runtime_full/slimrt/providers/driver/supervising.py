@@ -1,0 +1,103 @@
+"""A session's program, where a driver is among its providers.
+
+Nodes are shared out at load, by the answers of the device of that moment. If there was none, or another
+has taken its place, the model is loaded anew, and the session becomes what it would be if made now.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ...errors import Fail
+from ...markers import component
+from ...options import SessionOptions
+from ...pipeline import load_program
+from ..choosing import DRIVER
+from .provider import DriverProvider
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+    from typing import Any
+
+    from ...arrays import NumpyArrays
+    from ...executor import Kernel
+    from ...graph import Model, Node
+    from ...options import RunOptions
+    from ..choosing import Chosen
+    from .connection import Connection
+
+_STRICT = "session.disable_cpu_ep_fallback"
+
+
+@component("provider/driver")
+def load_supervised(
+    source: str | bytes,
+    options: SessionOptions,
+    providers: Chosen,
+    disabled_optimizers: Collection[str],
+    observe: Callable[[Node, Kernel], Kernel] | None,
+    may_fall_back: Callable[[], bool],
+) -> tuple[Model, NumpyArrays, Supervisor]:
+    """Stands in for `load_program`."""
+    is_strict = options._entries.get(_STRICT) == "1"
+    is_allowed = (lambda: False) if is_strict else may_fall_back
+    provider = DriverProvider(providers[DRIVER], is_allowed)
+    providers = providers | {DRIVER: providers[DRIVER] | {"provider": provider}}
+    kept = SessionOptions()  # the caller may go on to change its own, for another session
+    vars(kept).update({name: it.copy() if hasattr(it, "copy") else it for name, it in vars(options).items()})
+
+    def load() -> tuple[Model, NumpyArrays, Any]:
+        loaded = load_program(source, kept, providers, disabled_optimizers, observe, is_allowed)
+        for node in loaded[0].graph.walk() if is_strict else ():
+            if getattr(node.attributes.get("group"), "provider", None) is not provider:
+                raise Fail(f"{_STRICT} is set, but {DRIVER} leaves nodes to the CPU")
+        return loaded
+
+    supervisor = Supervisor(provider, load, source)
+    return *supervisor.load(), supervisor
+
+
+class Supervisor:
+    """Only its session holds it, so the device's memory is freed as soon as that is dropped."""
+
+    def __init__(self, provider: DriverProvider, load: Callable[[], Any], source: str | bytes) -> None:
+        self._provider = provider
+        self._load = load
+        self._source = source
+        self._stamp = _stamp(source)
+        self._checked: Connection | None = None
+
+    def __del__(self) -> None:
+        self._provider.link.close()
+
+    def load(self) -> tuple[Model, NumpyArrays]:
+        self._provider.answered_by = set()
+        model, arrays, self._program = self._load()
+        self._planned_by = self._provider.answered_by
+        return model, arrays
+
+    def run(self, inputs: Sequence[Any], options: RunOptions) -> Any:
+        link = self._provider.link
+        if not self._checked or self._checked is not link.connection:
+            try:
+                link.use(self._check)
+            except ConnectionError as error:
+                self._provider.report(error)
+        return self._program.run(inputs, options)
+
+    def _check(self, connection: Connection) -> None:
+        if connection is not self._checked and self._planned_by - {connection.fingerprint}:
+            if _stamp(self._source) == self._stamp:
+                self.load()
+            elif None in self._planned_by:
+                raise OSError("the model's file has changed since the session was made")
+        self._checked = connection
+
+
+def _stamp(source: str | bytes) -> object:
+    try:
+        found = isinstance(source, str) and os.stat(source)
+    except OSError:
+        return None  # as for an embedded model
+    return found and (found.st_ino, found.st_size, found.st_mtime_ns)

@@ -1,0 +1,102 @@
+"""A small driver to copy from: a pretend accelerator for dense layers, which computes with numpy.
+
+    slimrt driver serve --backend example --socket example.sock --option ops=MatMul,Add
+
+Compiling turns a graph into a list of instructions over numbered registers, and copies the weights to
+"the device". The instructions and the weights together are its cache.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from slimrt.arrays import to_array
+from slimrt_driver.backend import Backend, Capabilities, Identity, PreparedModel
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+    from slimrt.arrays import Tensor
+    from slimrt.graph import Graph, Node
+    from slimrt_driver.backend import Allocate
+
+
+def gemm(
+    a: Tensor, b: Tensor, c: Any = 0, *, alpha: float = 1, beta: float = 1, transA: int = 0, transB: int = 0
+) -> Any:
+    product = (a.T if transA else a) @ (b.T if transB else b)
+    return np.float32(alpha) * product + np.float32(beta) * np.asarray(c, np.float32)
+
+
+INSTRUCTIONS: dict[str, Callable[..., Any]] = {
+    "Add": np.add,
+    "Sub": np.subtract,
+    "Mul": np.multiply,
+    "MatMul": np.matmul,
+    "Gemm": gemm,
+    "Relu": lambda x: np.maximum(x, np.float32(0)),
+    "Tanh": np.tanh,
+}
+
+
+class ExampleBackend(Backend):
+    """The option `ops` narrows its instructions further."""
+
+    identity = Identity(name="Example accelerator", vendor="slimrt", type="accelerator", version="1")
+    capabilities = Capabilities(dynamic_inputs=True, model_cache=True)
+
+    def __init__(self, options: Mapping[str, str]) -> None:
+        others = dict(options)
+        self._ops = set(others.pop("ops").split(",")) if "ops" in others else set(INSTRUCTIONS)
+        if not self._ops <= INSTRUCTIONS.keys():
+            raise ValueError(f"its ops are {', '.join(INSTRUCTIONS)}")
+        super().__init__(others)
+
+    def supported_operations(self, graph: Graph) -> list[bool | str]:
+        return [self._supports(node) for node in graph.nodes]
+
+    def _supports(self, node: Node) -> bool | str:
+        if node.op not in self._ops:
+            return f"the device has no instruction for {node.op}"
+        if node.opset < 7:  # older ops broadcast by other rules
+            return "the device needs opset 7 or later"
+        return node.output.dtype == "float32" or "the device computes only in float32"
+
+    def prepare(self, graph: Graph, options: Mapping[str, str]) -> ExampleModel:
+        weights = {it: it.constant for node in graph.nodes for it in node.inputs if it and it.constant}
+        values = [*weights, *graph.inputs, *(node.output for node in graph.nodes)]
+        registers = {value: index for index, value in enumerate(values)}
+        program = {
+            "shapes": [constant.shape for constant in weights.values()],
+            "steps": [(it.op, [registers[x] for x in it.inputs if x], it.attributes) for it in graph.nodes],
+            "outputs": [registers[value] for value in graph.outputs],
+        }
+        return ExampleModel(program, [to_array(constant).tobytes() for constant in weights.values()])
+
+    def prepare_from_cache(
+        self, graph: Graph, cache: Sequence[memoryview], options: Mapping[str, str]
+    ) -> ExampleModel:
+        program, *weights = map(bytes, cache)
+        return ExampleModel(json.loads(program), weights)
+
+
+class ExampleModel(PreparedModel):
+    def __init__(self, program: dict[str, Any], weights: Sequence[bytes]) -> None:
+        self._program = program
+        self._weights = [
+            np.frombuffer(data, np.float32).reshape(shape) for data, shape in zip(weights, program["shapes"])
+        ]
+
+    def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> list[Tensor]:
+        """Where shapes do not go together, numpy raises ValueError, as the interface asks."""
+        registers = [*self._weights, *inputs]
+        with np.errstate(all="ignore"):
+            for op, operands, attributes in self._program["steps"]:
+                registers.append(INSTRUCTIONS[op](*[registers[index] for index in operands], **attributes))
+        return [registers[index] for index in self._program["outputs"]]
+
+    def export_cache(self) -> list[bytes]:
+        return [json.dumps(self._program).encode(), *(weight.tobytes() for weight in self._weights)]

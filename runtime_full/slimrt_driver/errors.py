@@ -1,0 +1,14 @@
+"""The service's own errors."""
+
+
+class ServiceError(Exception):
+    """The service cannot start. The command line shows it without a traceback."""
+
+
+class BadInput(Exception):
+    """The device blames a run's inputs."""
+
+
+def describe(error: BaseException) -> str:
+    """Short enough for any message, whatever a client had a back end put into it."""
+    return (str(error) or type(error).__name__)[:900]

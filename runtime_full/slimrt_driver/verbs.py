@@ -1,0 +1,140 @@
+"""What the service does for one client. All that it holds for that client is here, and goes with it."""
+
+import logging
+import os
+from collections.abc import Callable
+from itertools import count
+from typing import Any, BinaryIO
+
+from slimrt.formats.plain_decoding import decode_graph
+from slimrt.formats.plain_encoding import digest_of
+from slimrt.providers.driver import wire
+from slimrt.providers.driver.memory import SEAL_SHRINK, TensorBuffer
+
+from . import signing
+from .channel import Request
+from .client_files import contents, is_sealed, weights
+from .device import Device, digest
+from .errors import BadInput, describe
+from .graphs import to_compile
+from .running import ServedModel
+
+MAX_MODELS = 1024
+_log = logging.getLogger(__package__)
+
+
+class Client:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._buffer: TensorBuffer | None = None
+        self._models: dict[int, ServedModel] = {}
+        self._numbers = count(1)
+
+    def handle(self, request: Request) -> tuple[int, Any]:
+        """The outcome and body of the answer. Raises ValueError only for what is no request at all."""
+        verb, file_counts = _VERBS.get(request.verb, (None, ()))
+        if verb is None or len(request.files) not in file_counts or type(request.body) is not dict:
+            raise ValueError(f"no verb {request.verb} takes such a body and {len(request.files)} descriptors")
+        try:
+            return wire.DONE, verb(self, request.body, request.files)
+        except BadInput as error:
+            return wire.BAD_INPUT, describe(error)
+        except KeyError as error:
+            return wire.FAILED, f"{describe(error)} is missing"
+        except Exception as error:
+            _log.debug("%s failed", verb.__name__, exc_info=True)
+            return wire.FAILED, describe(error)
+
+    def close(self) -> None:
+        for number in list(self._models):
+            self.release({"model": number}, [])
+        if self._buffer:
+            self._buffer.file.close()
+        self._buffer = None
+
+    def hello(self, body: dict[str, Any], files: list[BinaryIO]) -> dict[str, Any]:
+        if files:
+            if self._buffer:
+                raise ValueError("this connection has its buffer already")
+            self._buffer = TensorBuffer(files[0], is_sealed(files[0], SEAL_SHRINK))
+            files.clear()
+        return self._device.describe()
+
+    def supported(self, body: dict[str, Any], files: list[BinaryIO]) -> list[str]:
+        rows = body["weights"]
+        buffers = weights(rows, files[0], all_sent=False)
+        sent = [buffer for buffer, (start, _) in zip(buffers, rows) if start is not None]
+        return self._device.refusals(digest(body, *sent), lambda: decode_graph(body["graph"], buffers))
+
+    def prepare(self, body: dict[str, Any], files: list[BinaryIO]) -> int:
+        """With a second file, from that cache."""
+        if len(self._models) >= MAX_MODELS:
+            raise ValueError(f"a client may hold at most {MAX_MODELS} models")
+        backend, options = self._device.backend, dict(body["options"])
+        if not all(type(value) is str for value in options.values()):
+            raise ValueError("options must be strings")
+        is_cached = len(files) > 1
+        buffers = weights(body["weights"], files[0], all_sent=not is_cached)
+        graph = decode_graph(body["graph"], buffers)
+        compiled = to_compile(graph, backend.capabilities)
+        subject = None
+        if is_cached or "digests" in body:
+            if not backend.capabilities.model_cache:
+                raise ValueError("the device has no model cache")
+            subject = digest([self._device.fingerprint, body["graph"], options, body["digests"]])
+        if subject and is_cached:
+            cache = signing.unpack(contents(files[1]), self._device.key, subject)
+            prepared = backend.prepare_from_cache(compiled, cache, options)
+            self._device.count("cache_loads")
+        else:
+            # Or one client could have its own weights signed as another's.
+            if subject and body["digests"] != [*map(digest_of, buffers)]:
+                raise ValueError("the weights do not have the digests that came with them")
+            prepared = backend.prepare(compiled, options)
+        number = next(self._numbers)
+        self._models[number] = ServedModel(prepared, graph, compiled, subject)
+        self._device.count("models")
+        return number
+
+    def export_cache(self, body: dict[str, Any], files: list[BinaryIO]) -> int:
+        model, end = self._model(body), 0
+        if model.subject is None:
+            raise ValueError("the model was prepared without digests")
+        for piece in signing.pack(model.prepared.export_cache(), self._device.key, model.subject):
+            while piece:
+                written = os.pwrite(files[0].fileno(), piece, end)
+                piece, end = piece[written:], end + written
+        return end
+
+    def run(self, body: dict[str, Any], files: list[BinaryIO]) -> list[Any]:
+        if not self._buffer:
+            raise ValueError("this connection has no buffer; one comes with HELLO")
+        rows = self._model(body).run(self._buffer, body["inputs"])
+        self._device.count("runs")
+        return rows
+
+    def release(self, body: dict[str, Any], files: list[BinaryIO]) -> None:
+        model = self._model(body)
+        del self._models[body["model"]]
+        try:
+            model.prepared.release()
+        except Exception:
+            _log.exception("the back end failed to release a model")
+        self._device.count("models", -1)
+
+    def _model(self, body: dict[str, Any]) -> ServedModel:
+        if body["model"] not in self._models:
+            raise ValueError(f"this client has no model {body['model']!r:.20}")
+        return self._models[body["model"]]
+
+
+# Each with the numbers of descriptors that it takes.
+_VERBS: dict[int, tuple[Callable[[Client, dict[str, Any], list[BinaryIO]], Any], tuple[int, ...]]] = {
+    wire.HELLO: (Client.hello, (0, 1)),
+    wire.SUPPORTED: (Client.supported, (1,)),
+    wire.PREPARE: (Client.prepare, (1,)),
+    wire.LOAD_CACHE: (Client.prepare, (2,)),
+    wire.EXPORT_CACHE: (Client.export_cache, (1,)),
+    wire.RUN: (Client.run, (0,)),
+    wire.RELEASE: (Client.release, (0,)),
+}

@@ -1,0 +1,87 @@
+"""Device services as real processes."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from slimrt.providers.driver.connection import Connection
+from tests.support.workloads import ROOT
+
+DRIVER = "DriverExecutionProvider"
+needs_unix = pytest.mark.skipif(not hasattr(socket, "AF_UNIX"), reason="drivers need Unix sockets")
+
+
+def wait_until(condition, seconds=60):
+    """The condition's first true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+    return result
+
+
+class Service:
+    """A place for a service, which can be started there again and again. Its state is kept there too."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.socket = self.folder / "driver.sock"
+        self.environment = os.environ | {"SLIMRT_DRIVER_STATE": str(self.folder / "state")}
+        self.process = None
+        self._log = self.folder / "log"
+
+    def start(self, backend="example", *arguments, command=(sys.executable, "-m", "slimrt_driver")):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, "serve", "--backend", backend, "--socket", self.socket, *arguments],
+                cwd=ROOT,
+                env=self.environment,
+                stderr=log,
+            )
+        wait_until(lambda: "Serving" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        return self
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def providers(self, **options):
+        return [(DRIVER, {"socket": self.socket, **options}), "CPUExecutionProvider"]
+
+    def describe(self):
+        """With its counts of `clients` (this one too), `models`, `runs` and `cache_loads`."""
+        connection = Connection(60)
+        try:
+            return connection.open(str(self.socket))
+        finally:
+            connection.close()
+
+
+@contextmanager
+def vacant_service():
+    """In a folder of its own, since pytest's can be too long for a socket's path."""
+    with tempfile.TemporaryDirectory(prefix="slimrt-") as folder:
+        service = Service(folder)
+        try:
+            yield service
+        finally:
+            service.kill()
+
+
+@contextmanager
+def serving(backend="example", *arguments):
+    with vacant_service() as service:
+        yield service.start(backend, *arguments)
