@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..geometry import Ints
 
 
-def _activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
+def activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
     """The op called `name`, written over a new array. `parameters` are alpha and beta, or Clip's bounds."""
     match name, *parameters:
         case ("Relu", *_):
@@ -33,7 +33,7 @@ def _activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tenso
             over_one_plus_exp(1, np.negative(y, out=y))
         case ("HardSwish", *_):
             gate = y * (1 / 6)
-            y *= _activate(gate, "HardSigmoid", (1.0, 0.5))
+            y *= activate(gate, "HardSigmoid", (1.0, 0.5))
         case ("HardSigmoid", float(alpha), float(beta), *_):
             if alpha != 1:
                 y *= alpha
@@ -46,7 +46,7 @@ def _activate(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tenso
     return y
 
 
-def _activate_gemm(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
+def activate_gemm(y: Tensor, name: str, parameters: Sequence[float | None]) -> Tensor:
     """onnxruntime gives a Gemm more activations than a Conv."""
     match name, *parameters:
         case ("Softplus", *_):
@@ -63,7 +63,7 @@ def _activate_gemm(y: Tensor, name: str, parameters: Sequence[float | None]) -> 
             return alpha * np.tanh(beta * y)
         case ("ParametricSoftplus", float(alpha), float(beta), *_):
             return alpha * softplus(beta * y)
-    return _activate(y, name, parameters)
+    return activate(y, name, parameters)
 
 
 @op("com.microsoft.FusedConv", since=1)
@@ -96,7 +96,7 @@ def fused_conv(
     )
     if z is not None:
         y += widen(z)
-    _activate(y.ravel("K"), activation, activation_params)  # a flat view: ufuncs start quicker on one axis
+    activate(y.ravel("K"), activation, activation_params)  # a flat view: ufuncs start quicker on one axis
     return narrow(y, x)
 
 
@@ -117,7 +117,7 @@ def fused_gemm(
     transB: int = 0,
 ) -> Tensor:
     y = gemm(widen(a), b, c, alpha=alpha, beta=beta, transA=transA, transB=transB)
-    return narrow(_activate_gemm(y, activation, (activation_alpha, activation_beta, activation_gamma)), a)
+    return narrow(activate_gemm(y, activation, (activation_alpha, activation_beta, activation_gamma)), a)
 
 
 def _oriented(x: Tensor, transpose: int, rows_first: int) -> Tensor:

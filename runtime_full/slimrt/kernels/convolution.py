@@ -16,7 +16,7 @@ from ..arrays import Tensor
 from ..geometry import Ints
 from ..markers import op
 from .precision import narrow, widen
-from .windows import Window, cached_window, overlapping_view, tiles
+from .windows import TILE, Window, cached_window, overlapping_view, tiles
 
 _RUN = 2048  # elements in one of einsum's inner loops: enough to repay its set-up, few enough for the cache
 
@@ -42,11 +42,11 @@ def conv(
     if b is not None:
         b = widen(b).reshape(len(w))
     if group == len(w) == x.shape[1] >= 8 and x.size:
-        y = _depthwise(image, filters, b, window)
+        y = depthwise(image, filters, b, window)
     elif window.pointwise and group == 1 and image.strides[1] == image.itemsize:
         y = _pointwise(image, filters, b)
     else:
-        y = _unfolded(image, filters, b, window, group)
+        y = unfolded(image, filters, b, window, group)
     return narrow(y, x)
 
 
@@ -56,17 +56,17 @@ def check_weights(fit: bool, x: Tensor, w: Tensor, group: int, kernel_shape: Int
         raise ValueError(f"weights {w.shape} do not fit input {x.shape} with {group=} and {kernel_shape=}")
 
 
-def _channels_first(pixels: Tensor) -> Tensor:
+def channels_first(pixels: Tensor) -> Tensor:
     return pixels.transpose(0, -1, *range(1, pixels.ndim - 1))
 
 
-def _finish_pixels(y: Tensor, bias: Tensor | None) -> Tensor:
+def finish_pixels(y: Tensor, bias: Tensor | None) -> Tensor:
     """Add the bias to a contiguous (N, ..., C), many pixels to an inner loop, and view it as (N, C, ...)."""
     if bias is not None and y.size:
         run = gcd(y.size // len(bias), 64)
         rows = y.reshape(-1, run * len(bias))
         rows += bias[None].repeat(run, 0).ravel()
-    return _channels_first(y)
+    return channels_first(y)
 
 
 def _pointwise(x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
@@ -74,10 +74,10 @@ def _pointwise(x: Tensor, w: Tensor, bias: Tensor | None) -> Tensor:
     pixels = np.ascontiguousarray(x.transpose(0, *range(2, x.ndim), 1))
     leading = pixels.shape[:-1]
     y = pixels.reshape(prod(leading), x.shape[1]) @ w.reshape(w.shape[:2]).T
-    return _finish_pixels(y.reshape(*leading, len(w)), bias)
+    return finish_pixels(y.reshape(*leading, len(w)), bias)
 
 
-def _depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window) -> Tensor:
+def depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window, elements: int = _RUN) -> Tensor:
     """One filter for each channel. BLAS has nothing to reuse here, so einsum reads the image in place.
 
     With channels last and a stride of 1, a run of neighbouring pixels is one long vector for each tap.
@@ -88,12 +88,12 @@ def _depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window) -> Ten
     # With few channels, computing every other column in vain beats inner loops of one pixel.
     skip = 2 if stride == 2 and channels <= 64 else 1
     width, stride = (width - 1) * skip + 1, stride // skip
-    run = -(-width // (width * channels // _RUN + 1)) if stride == 1 else 1
+    run = -(-width // (width * channels // elements + 1)) if stride == 1 else 1
     runs = -(-width // run)
     # The last run may overshoot, into extra padding.
     *outer, inner = window.padded
     pixels = np.zeros((batch, *outer, inner + runs * run - width, channels), x.dtype)
-    _channels_first(pixels)[window.image] = x
+    channels_first(pixels)[window.image] = x
     steps = pixels.strides[1:-1] * 2
     patches = overlapping_view(
         pixels,
@@ -103,10 +103,12 @@ def _depthwise(x: Tensor, w: Tensor, bias: Tensor | None, window: Window) -> Ten
     filters = w.reshape(channels, 1, -1).T.repeat(run, 1).reshape(*window.kernel, -1)
     taps = "ijklmnop"[: len(window.kernel)]
     y = np.einsum(f"...{taps}c,{taps}c->...c", patches, filters).reshape(batch, *counts, -1, channels)
-    return _finish_pixels(np.ascontiguousarray(y[..., :width:skip, :]), bias)
+    return finish_pixels(np.ascontiguousarray(y[..., :width:skip, :]), bias)
 
 
-def _unfolded(x: Tensor, w: Tensor, bias: Tensor | None, window: Window, group: int) -> Tensor:
+def unfolded(
+    x: Tensor, w: Tensor, bias: Tensor | None, window: Window, group: int, elements: int = TILE
+) -> Tensor:
     """Copy each patch into a column, a tile at a time, and multiply the filters by those columns.
 
     The batch lies inside the channels, so that small images share one product.
@@ -116,7 +118,7 @@ def _unfolded(x: Tensor, w: Tensor, bias: Tensor | None, window: Window, group: 
     y = np.empty((*filters.shape[:2], prod(places)), x.dtype)
     patches = window.patches(window.pad(x))
     start = 0
-    for tile in tiles(places, group * depth):
+    for tile in tiles(places, group * depth, elements):
         columns = patches[tile]
         end = start + prod(columns.shape[x.ndim - 1 :])
         if not window.pointwise:

@@ -16,10 +16,10 @@ def matmul(a: Tensor, b: Tensor, /) -> Tensor:
     if a.itemsize < 4 and a.dtype.kind not in "iu":
         return narrow(matmul(widen(a), widen(b)), a)
     if a.ndim < 2 or b.ndim != 2:
-        return _blas_ready(a) @ _blas_ready(b)
+        return blas_ready(a) @ blas_ready(b)
     # One tall product packs `b` once; numpy would pack it again for every matrix of the batch.
     leading = a.shape[:-1]
-    rows, b = _blas_ready(a.reshape(prod(leading), a.shape[-1])), _blas_ready(b)
+    rows, b = blas_ready(a.reshape(prod(leading), a.shape[-1])), blas_ready(b)
     if not 1 < len(rows) <= 32 or b.size < 1 << 16:
         y = rows @ b
     elif len(rows) < 4:
@@ -29,7 +29,7 @@ def matmul(a: Tensor, b: Tensor, /) -> Tensor:
     return y.reshape(leading + b.shape[1:])
 
 
-def _blas_ready(x: Tensor) -> Tensor:
+def blas_ready(x: Tensor) -> Tensor:
     """Before version 2.3, numpy falls back from BLAS to a plain loop when neither matrix axis is dense."""
     return x if x.itemsize in x.strides[-2:] and min(x.strides[-2:]) > 0 else x.copy()
 

@@ -15,7 +15,7 @@ from ..geometry import Ints, Sliding
 
 Index = tuple[Any, ...]
 
-_TILE = 1 << 18  # elements of scratch space: about what a core's cache holds
+TILE = 1 << 18  # elements of scratch space: about what a core's cache holds
 _LEAST_PLACES = 512  # fewer columns would not repay BLAS for packing the filters again
 
 
@@ -60,12 +60,12 @@ def overlapping_view(x: Tensor, shape: Ints, strides: Ints) -> Tensor:
 
 
 @lru_cache(256)
-def tiles(places: Ints, depth: int) -> list[Index]:
+def tiles(places: Ints, depth: int, elements: int = TILE) -> list[Index]:
     """Indices that cut the last axes, of shape `places`, into consecutive tiles that fit in the cache.
 
-    Each place needs `depth` elements of scratch space.
+    Each place needs `depth` of the `elements` of scratch space.
     """
-    limit = max(_TILE // max(depth, 1), _LEAST_PLACES)
+    limit = max(elements // max(depth, 1), _LEAST_PLACES)
     cuts = []
     for axis, size in enumerate(places):
         most = max(1, limit // max(1, prod(places[axis + 1 :])))
