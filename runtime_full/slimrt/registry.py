@@ -694,6 +694,16 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
 
 # What only a dispatch table chooses.
 TUNED_VARIANTS: dict[str, list[str]] = {
+    'kernel/slimrt/Attention/1': ['kernel/slimrt/Attention/1/FewHeads'],
+    'kernel/ai.onnx/Conv/1': ['kernel/ai.onnx/Conv/1/PatchColumns', 'kernel/ai.onnx/Conv/1/PatchRows', 'kernel/ai.onnx/Conv/1/ProductPerTap', 'kernel/ai.onnx/Conv/1/DepthwiseRuns', 'kernel/ai.onnx/Conv/1/Winograd'],
+    'kernel/com.microsoft/FusedConv/1': ['kernel/com.microsoft/FusedConv/1/PatchColumns', 'kernel/com.microsoft/FusedConv/1/PatchRows', 'kernel/com.microsoft/FusedConv/1/ProductPerTap', 'kernel/com.microsoft/FusedConv/1/DepthwiseRuns', 'kernel/com.microsoft/FusedConv/1/Winograd'],
+    'kernel/ai.onnx/MatMulInteger/10': ['kernel/ai.onnx/MatMulInteger/10/FloatWeights', 'kernel/ai.onnx/MatMulInteger/10/ByteSlabs'],
+    'kernel/com.microsoft/MatMulIntegerToFloat/1': ['kernel/com.microsoft/MatMulIntegerToFloat/1/FloatWeights', 'kernel/com.microsoft/MatMulIntegerToFloat/1/ByteSlabs'],
+    'kernel/com.microsoft/DynamicQuantizeMatMul/1': ['kernel/com.microsoft/DynamicQuantizeMatMul/1/FloatWeights', 'kernel/com.microsoft/DynamicQuantizeMatMul/1/ByteSlabs'],
+    'kernel/ai.onnx/MatMul/1': ['kernel/ai.onnx/MatMul/1/AsGemm', 'kernel/ai.onnx/MatMul/1/AsConvolution', 'kernel/ai.onnx/MatMul/1/RowByRow'],
+    'kernel/slimrt/Linear/1': ['kernel/slimrt/Linear/1/AsGemm', 'kernel/slimrt/Linear/1/AsConvolution', 'kernel/slimrt/Linear/1/RowByRow'],
+    'kernel/ai.onnx/Gemm/7': ['kernel/ai.onnx/Gemm/7/AsGemm', 'kernel/ai.onnx/Gemm/7/AsConvolution', 'kernel/ai.onnx/Gemm/7/RowByRow'],
+    'kernel/com.microsoft/FusedGemm/1': ['kernel/com.microsoft/FusedGemm/1/AsGemm', 'kernel/com.microsoft/FusedGemm/1/AsConvolution', 'kernel/com.microsoft/FusedGemm/1/RowByRow'],
 }
 
 TUNED_NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
@@ -1741,6 +1751,180 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Tan/7':
         from .kernels.trigonometry import tan as kernels_trigonometry_tan
         return kernels_trigonometry_tan
+    if component == 'kernel/slimrt/Attention/1/FewHeads':
+        from .kernels.tuned.attention import FewHeads as kernels_tuned_attention_FewHeads
+        return kernels_tuned_attention_FewHeads
+    if component == 'kernel/slimrt/Attention/1/FewHeads?':
+        from .kernels.tuned.attention import has_matrices as kernels_tuned_attention_has_matrices
+        return kernels_tuned_attention_has_matrices
+    if component == 'kernel/ai.onnx/Conv/1/DepthwiseRuns':
+        from .kernels.tuned.convolution import DepthwiseRuns as kernels_tuned_convolution_DepthwiseRuns
+        return kernels_tuned_convolution_DepthwiseRuns
+    if component == 'kernel/ai.onnx/Conv/1/DepthwiseRuns?':
+        from .kernels.tuned.convolution import is_depthwise as kernels_tuned_convolution_is_depthwise
+        return kernels_tuned_convolution_is_depthwise
+    if component == 'kernel/ai.onnx/Conv/1/PatchColumns':
+        from .kernels.tuned.convolution import PatchColumns as kernels_tuned_convolution_PatchColumns
+        return kernels_tuned_convolution_PatchColumns
+    if component == 'kernel/ai.onnx/Conv/1/PatchColumns?':
+        from .kernels.tuned.convolution import is_ungrouped as kernels_tuned_convolution_is_ungrouped
+        return kernels_tuned_convolution_is_ungrouped
+    if component == 'kernel/ai.onnx/Conv/1/PatchRows':
+        from .kernels.tuned.convolution import PatchRows as kernels_tuned_convolution_PatchRows
+        return kernels_tuned_convolution_PatchRows
+    if component == 'kernel/ai.onnx/Conv/1/PatchRows?':
+        from .kernels.tuned.convolution import is_ungrouped as kernels_tuned_convolution_is_ungrouped
+        return kernels_tuned_convolution_is_ungrouped
+    if component == 'kernel/ai.onnx/Conv/1/ProductPerTap':
+        from .kernels.tuned.convolution import ProductPerTap as kernels_tuned_convolution_ProductPerTap
+        return kernels_tuned_convolution_ProductPerTap
+    if component == 'kernel/ai.onnx/Conv/1/ProductPerTap?':
+        from .kernels.tuned.convolution import slides_by_one as kernels_tuned_convolution_slides_by_one
+        return kernels_tuned_convolution_slides_by_one
+    if component == 'kernel/com.microsoft/FusedConv/1/DepthwiseRuns':
+        from .kernels.tuned.convolution import DepthwiseRuns as kernels_tuned_convolution_DepthwiseRuns
+        return kernels_tuned_convolution_DepthwiseRuns
+    if component == 'kernel/com.microsoft/FusedConv/1/DepthwiseRuns?':
+        from .kernels.tuned.convolution import is_depthwise as kernels_tuned_convolution_is_depthwise
+        return kernels_tuned_convolution_is_depthwise
+    if component == 'kernel/com.microsoft/FusedConv/1/PatchColumns':
+        from .kernels.tuned.convolution import PatchColumns as kernels_tuned_convolution_PatchColumns
+        return kernels_tuned_convolution_PatchColumns
+    if component == 'kernel/com.microsoft/FusedConv/1/PatchColumns?':
+        from .kernels.tuned.convolution import is_ungrouped as kernels_tuned_convolution_is_ungrouped
+        return kernels_tuned_convolution_is_ungrouped
+    if component == 'kernel/com.microsoft/FusedConv/1/PatchRows':
+        from .kernels.tuned.convolution import PatchRows as kernels_tuned_convolution_PatchRows
+        return kernels_tuned_convolution_PatchRows
+    if component == 'kernel/com.microsoft/FusedConv/1/PatchRows?':
+        from .kernels.tuned.convolution import is_ungrouped as kernels_tuned_convolution_is_ungrouped
+        return kernels_tuned_convolution_is_ungrouped
+    if component == 'kernel/com.microsoft/FusedConv/1/ProductPerTap':
+        from .kernels.tuned.convolution import ProductPerTap as kernels_tuned_convolution_ProductPerTap
+        return kernels_tuned_convolution_ProductPerTap
+    if component == 'kernel/com.microsoft/FusedConv/1/ProductPerTap?':
+        from .kernels.tuned.convolution import slides_by_one as kernels_tuned_convolution_slides_by_one
+        return kernels_tuned_convolution_slides_by_one
+    if component == 'kernel/ai.onnx/MatMulInteger/10/ByteSlabs':
+        from .kernels.tuned.integer_products import ByteSlabs as kernels_tuned_integer_products_ByteSlabs
+        return kernels_tuned_integer_products_ByteSlabs
+    if component == 'kernel/ai.onnx/MatMulInteger/10/ByteSlabs?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/ai.onnx/MatMulInteger/10/FloatWeights':
+        from .kernels.tuned.integer_products import FloatWeights as kernels_tuned_integer_products_FloatWeights
+        return kernels_tuned_integer_products_FloatWeights
+    if component == 'kernel/ai.onnx/MatMulInteger/10/FloatWeights?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/com.microsoft/DynamicQuantizeMatMul/1/ByteSlabs':
+        from .kernels.tuned.integer_products import ByteSlabs as kernels_tuned_integer_products_ByteSlabs
+        return kernels_tuned_integer_products_ByteSlabs
+    if component == 'kernel/com.microsoft/DynamicQuantizeMatMul/1/ByteSlabs?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/com.microsoft/DynamicQuantizeMatMul/1/FloatWeights':
+        from .kernels.tuned.integer_products import FloatWeights as kernels_tuned_integer_products_FloatWeights
+        return kernels_tuned_integer_products_FloatWeights
+    if component == 'kernel/com.microsoft/DynamicQuantizeMatMul/1/FloatWeights?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/com.microsoft/MatMulIntegerToFloat/1/ByteSlabs':
+        from .kernels.tuned.integer_products import ByteSlabs as kernels_tuned_integer_products_ByteSlabs
+        return kernels_tuned_integer_products_ByteSlabs
+    if component == 'kernel/com.microsoft/MatMulIntegerToFloat/1/ByteSlabs?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/com.microsoft/MatMulIntegerToFloat/1/FloatWeights':
+        from .kernels.tuned.integer_products import FloatWeights as kernels_tuned_integer_products_FloatWeights
+        return kernels_tuned_integer_products_FloatWeights
+    if component == 'kernel/com.microsoft/MatMulIntegerToFloat/1/FloatWeights?':
+        from .kernels.tuned.integer_products import has_byte_weights as kernels_tuned_integer_products_has_byte_weights
+        return kernels_tuned_integer_products_has_byte_weights
+    if component == 'kernel/ai.onnx/Gemm/7/AsConvolution':
+        from .kernels.tuned.products import AsConvolution as kernels_tuned_products_AsConvolution
+        return kernels_tuned_products_AsConvolution
+    if component == 'kernel/ai.onnx/Gemm/7/AsConvolution?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/Gemm/7/AsGemm':
+        from .kernels.tuned.products import AsGemm as kernels_tuned_products_AsGemm
+        return kernels_tuned_products_AsGemm
+    if component == 'kernel/ai.onnx/Gemm/7/AsGemm?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/Gemm/7/RowByRow':
+        from .kernels.tuned.products import RowByRow as kernels_tuned_products_RowByRow
+        return kernels_tuned_products_RowByRow
+    if component == 'kernel/ai.onnx/Gemm/7/RowByRow?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/MatMul/1/AsConvolution':
+        from .kernels.tuned.products import AsConvolution as kernels_tuned_products_AsConvolution
+        return kernels_tuned_products_AsConvolution
+    if component == 'kernel/ai.onnx/MatMul/1/AsConvolution?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/MatMul/1/AsGemm':
+        from .kernels.tuned.products import AsGemm as kernels_tuned_products_AsGemm
+        return kernels_tuned_products_AsGemm
+    if component == 'kernel/ai.onnx/MatMul/1/AsGemm?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/MatMul/1/RowByRow':
+        from .kernels.tuned.products import RowByRow as kernels_tuned_products_RowByRow
+        return kernels_tuned_products_RowByRow
+    if component == 'kernel/ai.onnx/MatMul/1/RowByRow?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/com.microsoft/FusedGemm/1/AsConvolution':
+        from .kernels.tuned.products import AsConvolution as kernels_tuned_products_AsConvolution
+        return kernels_tuned_products_AsConvolution
+    if component == 'kernel/com.microsoft/FusedGemm/1/AsConvolution?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/com.microsoft/FusedGemm/1/AsGemm':
+        from .kernels.tuned.products import AsGemm as kernels_tuned_products_AsGemm
+        return kernels_tuned_products_AsGemm
+    if component == 'kernel/com.microsoft/FusedGemm/1/AsGemm?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/com.microsoft/FusedGemm/1/RowByRow':
+        from .kernels.tuned.products import RowByRow as kernels_tuned_products_RowByRow
+        return kernels_tuned_products_RowByRow
+    if component == 'kernel/com.microsoft/FusedGemm/1/RowByRow?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/slimrt/Linear/1/AsConvolution':
+        from .kernels.tuned.products import AsConvolution as kernels_tuned_products_AsConvolution
+        return kernels_tuned_products_AsConvolution
+    if component == 'kernel/slimrt/Linear/1/AsConvolution?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/slimrt/Linear/1/AsGemm':
+        from .kernels.tuned.products import AsGemm as kernels_tuned_products_AsGemm
+        return kernels_tuned_products_AsGemm
+    if component == 'kernel/slimrt/Linear/1/AsGemm?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/slimrt/Linear/1/RowByRow':
+        from .kernels.tuned.products import RowByRow as kernels_tuned_products_RowByRow
+        return kernels_tuned_products_RowByRow
+    if component == 'kernel/slimrt/Linear/1/RowByRow?':
+        from .kernels.tuned.products import is_dense_layer as kernels_tuned_products_is_dense_layer
+        return kernels_tuned_products_is_dense_layer
+    if component == 'kernel/ai.onnx/Conv/1/Winograd':
+        from .kernels.tuned.winograd import Winograd as kernels_tuned_winograd_Winograd
+        return kernels_tuned_winograd_Winograd
+    if component == 'kernel/ai.onnx/Conv/1/Winograd?':
+        from .kernels.tuned.winograd import suits_winograd as kernels_tuned_winograd_suits_winograd
+        return kernels_tuned_winograd_suits_winograd
+    if component == 'kernel/com.microsoft/FusedConv/1/Winograd':
+        from .kernels.tuned.winograd import Winograd as kernels_tuned_winograd_Winograd
+        return kernels_tuned_winograd_Winograd
+    if component == 'kernel/com.microsoft/FusedConv/1/Winograd?':
+        from .kernels.tuned.winograd import suits_winograd as kernels_tuned_winograd_suits_winograd
+        return kernels_tuned_winograd_suits_winograd
     if component == 'kernel/ai.onnx/AffineGrid/20':
         from .kernels.warping import affine_grid as kernels_warping_affine_grid
         return kernels_warping_affine_grid

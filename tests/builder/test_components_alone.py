@@ -70,6 +70,10 @@ def test_each_component_works_alone(tmp_path, monkeypatch):
     # One definition may serve several ops.
     definitions = {name: (it.module, it.definition) for name, it in full_catalogue().items()}
     exercised = {definitions[name] for name in cases}
+    # No model reaches a tuned variant without a table; test_tuned_variants.py runs each of those.
+    exercised |= {
+        definitions[name] for name, it in full_catalogue().items() if isinstance(it, Variant) and it.tuned
+    }
     idle = [
         name for name, it in definitions.items() if name.startswith(RUN_BY_MODELS) and it not in exercised
     ]
