@@ -21,6 +21,7 @@ from .packing.embedding import drop_optimiser, embed, model_digest, with_models
 from .packing.machine_code import default_target, libraries, require_toolchain
 from .packing.no_numpy import loaded_by_path, native_models, warn_of_lost_api
 from .packing.package import build_wheel, package_files, unpack
+from .packing.tuned import apply_table, wanted_table
 from .registry import generate_registry
 from .reporting.breakdown import break_down
 from .reporting.build_report import Report
@@ -51,6 +52,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
     for_blocks = lock.granularity == "block"
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
+        table = wanted_table(settings.table, sources.locks.values(), scratch)
         if command:
             traced = traced_command(
                 command,
@@ -79,6 +81,9 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
         )
         if converted:
             drop_optimiser(trace)
+        if table is not None:
+            planned = replace(lock, models=dict.fromkeys(models, ""))
+            table, references = apply_table(table, planned, trace, references, scratch)
         comparison = background.submit(compare_with_onnxruntime, references, scratch)
         placements = background.submit(place, references, lock.target)
         if beside:
@@ -91,6 +96,7 @@ def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[
             lock,
             needed=frozenset(trace.components),
             name=choices.get("name") or imported_name(trace.facts),
+            table=table,
             lines=Lines.from_facts(trace.facts, "the merged trace"),
             models={name: model_digest(file.read_bytes()) for name, file in models.items()},
         )

@@ -6,7 +6,21 @@ import sys
 from collections.abc import Sequence
 
 from . import console
-from .commands import bench, build, check, config, convert, demo, diff, driver, merge, report, trace, why
+from .commands import (
+    bench,
+    build,
+    check,
+    config,
+    convert,
+    demo,
+    diff,
+    driver,
+    merge,
+    report,
+    trace,
+    tune,
+    why,
+)
 from .errors import BuildError
 from .source import runtime_version
 
@@ -21,6 +35,7 @@ _COMMANDS = {
     "merge": merge,
     "config": config,
     "convert": convert,
+    "tune": tune,
     "bench": bench,
     "driver": driver,
 }

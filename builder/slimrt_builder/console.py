@@ -65,6 +65,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:,.{3 if seconds < 1e-3 else 2 if seconds < 0.1 else 0}f} ms"
+
+
 def printable(text: str) -> str:
     """A name in a model must not be able to drive the terminal."""
     return "".join(it if it.isprintable() or it == "\n" else ascii(it)[1:-1] for it in text)

@@ -16,6 +16,7 @@ from .catalogue import resolve_id
 from .errors import BuildError
 from .selection import needs_numpy, select, with_native, without_native, without_numpy
 from .source import runtime_version
+from .tables import Record
 from .targets import TARGETS
 from .traces.blocks import Lines, is_block_id
 from .traces.trace_reader import read_text
@@ -24,7 +25,7 @@ FORMAT_VERSION = 1
 GRANULARITIES = ("op", "kernel", "block")
 # The fields of a lock that flags and pyproject.toml can set too.
 CHOICES = ("name", "target", "granularity")
-_LISTS = ("components", "keep", "implied", "lines", "models")
+_LISTS = ("components", "keep", "implied", "lines", "models", "table")
 _MAX_LOCK_BYTES = 16 * 2**20
 _TAKEN_NAMES = frozenset({"numpy", "ml_dtypes", "PIL", *sys.stdlib_module_names})
 
@@ -33,7 +34,8 @@ _TAKEN_NAMES = frozenset({"numpy", "ml_dtypes", "PIL", *sys.stdlib_module_names}
 class Lock:
     """`needed` is what the sources use, and `keep` what was added by hand: components, and blocks.
 
-    `models` has the SHA-256 of each embedded model's file, by the model's name.
+    `models` has the SHA-256 of each embedded model's file, by the model's name. `table` is None unless the
+    build was given a dispatch table.
     """
 
     needed: frozenset[str]
@@ -45,6 +47,7 @@ class Lock:
     models: Mapping[str, str] = field(default_factory=dict)
     no_numpy: bool = False
     bundle: Recipe | None = None
+    table: frozenset[Record] | None = None
 
     def __post_init__(self) -> None:
         valid = re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", self.name, re.ASCII) and len(self.name) <= 64
@@ -103,6 +106,7 @@ class Lock:
                 "Embedded: name, SHA-256 of the converted file.",
                 [*map(" ".join, self.models.items())],
             ),
+            ("table", "The choices that are built in, from --table.", [*map(str, self.table or ())]),
             # Last and required, so that a file that is cut off anywhere is refused.
             ("components", "What the sources use.", self.needed),
         ]
@@ -110,7 +114,7 @@ class Lock:
         text += [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
         text += self.bundle.to_toml() if self.bundle else []
         for key, meaning, items in lists:
-            if items:
+            if items or (key == "table" and self.table is not None):
                 text += ["", f"# {meaning}", f"{key} = [", *(f'    "{it}",' for it in sorted(items)), "]"]
         return "\n".join(text) + "\n"
 
@@ -145,6 +149,7 @@ def read_lock(path: Path) -> Lock:
 def _lock_from(content: dict[str, Any], path: Path) -> Lock:
     if unknown := content.keys() - {"format", "slimrt", "no-numpy", "bundle", *CHOICES, *_LISTS}:
         raise BuildError(f"{path} has a key that this slimrt does not know: {min(unknown)!r}")
+    has_table = "table" in content
     for key in _LISTS:
         items = content.setdefault(key, [])
         if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
@@ -157,6 +162,9 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
     if not all(re.fullmatch(r"[\w-][\w.-]* [0-9a-f]{64}", entry, re.ASCII) for entry in content["models"]):
         raise BuildError(f"{path}: each of models must be a name and a SHA-256")
     models = dict(entry.split() for entry in content["models"])
+    records = {line: Record.parse(line) for line in content["table"]}
+    if damaged := [line for line, record in records.items() if not record]:
+        raise BuildError(f"{path}: its table has a damaged record: {damaged[0][:60]!r}")
     try:
         return Lock(
             needed,
@@ -164,6 +172,7 @@ def _lock_from(content: dict[str, Any], path: Path) -> Lock:
             lines=lines,
             models=models,
             no_numpy=no_numpy,
+            table=frozenset(filter(None, records.values())) if has_table else None,
             bundle=Recipe.from_table(content["bundle"]) if "bundle" in content else None,
             **{it: content[it] for it in CHOICES if it in content},
         )

@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from slimrt_tracer.environment import untraced
@@ -19,27 +20,40 @@ ONE_THREAD = dict.fromkeys(THREAD_VARIABLES, "1")
 
 
 def run_python(
-    purpose: str, arguments: Sequence[str | Path], cwd: Path, environment: Mapping[str, str]
+    purpose: str,
+    arguments: Sequence[str | Path],
+    cwd: Path,
+    environment: Mapping[str, str],
+    on_line: Callable[[str], None] = lambda line: None,
 ) -> None:
-    """`purpose` completes "could not …" if the process fails."""
+    """`purpose` completes "could not …" if the process fails. `on_line` gets what it prints, as it does."""
     inherited = untraced(os.environ)
     if "PYTHONPATH" in inherited:  # the child starts in another folder
         inherited["PYTHONPATH"] = os.pathsep.join(
             map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep))
         )
-    done = subprocess.run(
-        [sys.executable, *arguments],
-        cwd=cwd,
-        env=inherited | {"ORT_DISABLE_TELEMETRY": "1"} | dict(environment),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode < 0:
-        raise BuildError(
-            f"could not {purpose}: the process was killed ({signal.strsignal(-done.returncode)})"
-        )
-    if done.returncode:
-        last_line = done.stderr.strip().rpartition("\n")[2]
-        raise BuildError(f"could not {purpose}: {last_line or f'exit status {done.returncode}'}")
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as errors,
+        subprocess.Popen(
+            [sys.executable, *arguments],
+            cwd=cwd,
+            env=inherited | {"ORT_DISABLE_TELEMETRY": "1"} | dict(environment),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            text=True,
+            errors="replace",
+        ) as process,
+    ):
+        try:
+            for line in process.stdout or ():
+                on_line(line)
+            status = process.wait()
+        finally:
+            process.kill()
+        errors.seek(0)
+        last_line = errors.read().strip().rpartition("\n")[2]
+    if status < 0:
+        raise BuildError(f"could not {purpose}: the process was killed ({signal.strsignal(-status)})")
+    if status:
+        raise BuildError(f"could not {purpose}: {last_line or f'exit status {status}'}")

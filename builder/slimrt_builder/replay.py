@@ -19,12 +19,17 @@ _WORKER = WORKERS / "worker.py"
 
 @dataclass(frozen=True)
 class Task:
-    """A model, and feeds pickled in a scratch folder. `level` is that of optimisation, if not the default."""
+    """A model, and feeds pickled in a scratch folder. `level` is that of optimisation, if not the default.
+
+    The full runtime reads `table`, where a wheel has it built in.
+    """
 
     model: Path
     feeds: tuple[Path, ...]
     level: int | None = None
     converted: Path | None = None
+    table: Path | None = None
+    threads: int = 1
 
     def source(self, package: str, in_wheel: bool) -> str:
         """What a session gets: of an embedded model, a wheel knows the name and onnxruntime the original."""
@@ -78,6 +83,8 @@ def replay(
                 "feeds": [str(feeds[feed]) for feed in it.feeds],
                 "level": it.level,
                 "plain": is_plain,
+                "table": str(it.table) if it.table and package == "slimrt" and not only_path else None,
+                "threads": it.threads,
             }
             for it in tasks
         ],

@@ -10,6 +10,7 @@ _PARTITIONER = frozenset({"provider/partition", "kernel/slimrt/Group/1"})
 _UNAIDED = _PARTITIONER | {NATIVE_PROVIDER, "c/copy", "arrays/plain", "provider/unaided", "format/slim"}
 _NUMPY_FREE = (
     *("native/", "c/", "provider/", "arrays/plain/", "format/slim/"),
+    *("tuning/dispatch/", "tuning/native/", "format/dispatch_table/"),
     *("api/io_binding/", "api/profiling/", "api/run_async/"),
     *("kernel/slimrt/Group/", "kernel/ai.onnx/Identity/", "kernel/ai.onnx/If/"),
 )
@@ -27,6 +28,10 @@ def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool
         selected.add("optimiser/graph")
     if DRIVER_PROVIDER in selected:  # even if it was absent from the trace, and so formed no group
         selected |= _PARTITIONER | {"provider/custom"}
+    if "tuning/search" in selected:  # what it writes, the next process must read
+        selected.add("format/dispatch_table")
+    if selected & {"format/dispatch_table", "tuning/native"}:
+        selected.add("tuning/dispatch")
     if granularity != "block" and not embedded:
         selected |= {component.id for component in catalogue.values() if component.kind == "api"}
     if granularity == "op":
@@ -38,7 +43,9 @@ def select(needed: Iterable[str], granularity: str = "kernel", *, embedded: bool
 
 def without_native(selected: frozenset[str]) -> frozenset[str]:
     """For a pure wheel. The partitioner goes too, unless something else needs it."""
-    pure = frozenset(it for it in selected if not it.startswith(("native/", "c/", NATIVE_PROVIDER)))
+    pure = frozenset(
+        it for it in selected if not it.startswith(("native/", "c/", "tuning/native", NATIVE_PROVIDER))
+    )
     is_shared = NATIVE_PROVIDER not in selected or selected & {"provider/custom", "provider/report"}
     return pure if is_shared else pure - _PARTITIONER
 
@@ -57,6 +64,8 @@ def with_native(selected: frozenset[str], granularity: str) -> frozenset[str]:
     lowerings = [it for it in map(catalogue.get, selected) if isinstance(it, Lowering)]
     if not lowerings:
         return without_native(selected)
+    if "tuning/dispatch" in selected:
+        selected |= {"tuning/native"} | ({"tuning/native_search"} if "tuning/search" in selected else set())
     kernels = {f"c/{name}" for lowering in lowerings for name in lowering.kernels}
     return selected | kernels | _PARTITIONER | {NATIVE_PROVIDER, "c/copy"}
 

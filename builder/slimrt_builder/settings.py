@@ -27,6 +27,7 @@ class Settings:
     no_numpy: bool = False
     bundle: Recipe | None = None
     max_size: int | None = None
+    table: Path | None = None
     shapes: Mapping[str, Sequence[int]] = field(default_factory=dict)
     # Whether a traced program's output goes to stderr, to leave stdout to the report.
     reserve_stdout: bool = False
@@ -62,6 +63,7 @@ def _checked(key: str, value: object, folder: Path) -> Any:
         "sources": lambda: [folder / it for it in _list_of(str, key, value)],
         "inputs": lambda: [folder / it for it in _list_of(str, key, value)],
         "output": lambda: folder / _text(key, value),
+        "table": lambda: folder / _text(key, value),
         "keep": lambda: [resolve_keep(it, key) for it in _list_of(str, key, value)],
         "max-size": lambda: parse_size(str(value)),
         "embed": lambda: _flag(key, value),

@@ -69,7 +69,7 @@ class Options:
         """A misspelt option raises AttributeError, and a value of the wrong type TypeError."""
         kind = type(getattr(self, name))
         vars(self)[name] = (
-            os.fsdecode(value) if kind is str else kind(value if kind is bool else index(value))
+            os.fsdecode(value) if kind is str else kind(value if kind in (bool, float) else index(value))
         )
 
     def _set_entry(self, key: str, value: str) -> None:
@@ -94,6 +94,11 @@ class SessionOptions(Options):
     inter_op_num_threads = intra_op_num_threads = 0
     optimized_model_filepath = ""
     profile_file_prefix = "onnxruntime_profile_"
+    # These are slimrt's own; see docs/tuning.md.
+    enable_op_tuning = False
+    warmup_iter = 1
+    tuning_seconds = 10.0
+    dispatch_table_file_root = "./engine_dispatch_table.txt"
 
     def __init__(self) -> None:
         vars(self).update(_entries={}, _sizes={}, _initializers={}, _external=[])

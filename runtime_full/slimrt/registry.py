@@ -2603,6 +2603,21 @@ def load(component: str) -> object:
     if component == 'shape/unsqueeze':
         from .shapes.layout import unsqueeze as shapes_layout_unsqueeze
         return shapes_layout_unsqueeze
+    if component == 'tuning/dispatch':
+        from .tuning.dispatch import load_tuned as tuning_dispatch_load_tuned
+        return tuning_dispatch_load_tuned
+    if component == 'tuning/native':
+        from .tuning.native_plans import TunedPlan as tuning_native_plans_TunedPlan
+        return tuning_native_plans_TunedPlan
+    if component == 'tuning/search':
+        from .tuning.search.online import OnlineTuner as tuning_search_online_OnlineTuner
+        return tuning_search_online_OnlineTuner
+    if component == 'tuning/native_search':
+        from .tuning.search.timed_plans import TimedPlan as tuning_search_timed_plans_TimedPlan
+        return tuning_search_timed_plans_TimedPlan
+    if component == 'format/dispatch_table':
+        from .tuning.table_file import read_table as tuning_table_file_read_table
+        return tuning_table_file_read_table
     if component == 'provider/unaided':
         from .unaided import Unaided as unaided_Unaided
         return unaided_Unaided

@@ -92,9 +92,9 @@ def _show(measurements: Sequence["Measurement"]) -> None:
         (
             _label(it),
             it.level,
-            _milliseconds(it.latency_seconds),
+            console.milliseconds(it.latency_seconds),
             f"{it.latency_seconds / peer:.2f}x" if peer else "",
-            _milliseconds(it.load_seconds),
+            console.milliseconds(it.load_seconds),
             *(_counts(it) if is_counted else [format_bytes(it.peak_bytes) if it.peak_bytes else ""]),
         )
         for it in measurements
@@ -114,7 +114,3 @@ def _label(measurement: "Measurement") -> str:
     from ..queries.benchmarking import label
 
     return f"slimrt {label(measurement.provider)}" if measurement.runtime == "slimrt" else measurement.runtime
-
-
-def _milliseconds(seconds: float) -> str:
-    return f"{seconds * 1e3:,.{3 if seconds < 1e-3 else 2 if seconds < 0.1 else 0}f} ms"

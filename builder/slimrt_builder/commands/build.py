@@ -43,6 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="with --no-numpy the wheel has no dependencies, and the models are written beside it, converted",
     )
+    parser.add_argument(
+        "--table",
+        type=Path,
+        help="build in the choices of this dispatch table, and leave out the other candidates and the tuner",
+    )
     parser.add_argument("--max-size", metavar="SIZE", help="fail if the wheel is larger, such as 40kB")
     add_formats(parser)
     add_bundle_arguments(parser)
@@ -68,6 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
         no_numpy=_switch(no_numpy, [it.no_numpy for it in locks], project.get("no-numpy")),
         bundle=wanted_recipe(arguments, sources.locks, project.get("bundle")),
         max_size=project.get("max-size") if arguments.max_size is None else parse_size(arguments.max_size),
+        table=arguments.table or (None if locks else project.get("table")),
         shapes=dict(arguments.shape) or ({} if arguments.sources else project.get("shape", {})),
         reserve_stdout=arguments.json or arguments.markdown,
     )

@@ -16,6 +16,7 @@ from ..registry import generate_registry
 from ..selection import NATIVE_PROVIDER, requirements
 from ..source import runtime_version
 from ..stripping import cut_modules, strip
+from ..tables import built_in_module
 from ..targets import platform_of
 from ..traces.blocks import block_id
 from .machine_code import libraries
@@ -56,6 +57,8 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
     replaced["providers.native.origin"] = "from .bundled import library_path, probe_path"
     if lock.models:
         replaced["embedded_names"] = f"EMBEDDED = {tuple(sorted(lock.models))!r}"
+    if lock.table is not None:
+        replaced["tuning.built_in"] = built_in_module(lock.table)
     if lock.granularity == "block":
         replaced |= cut_modules(lock.lines, _kept_whole(lock))
     return replaced
@@ -63,7 +66,9 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
 
 def _kept_whole(lock: Lock) -> set[str]:
     """No trace says which branches of a component that was added by hand are wanted, so all are."""
-    components = [full_catalogue()[name] for name in lock.keep if name in full_catalogue()]
+    # Nor need any trace have met the shapes or the machine that a table was tuned for.
+    chosen = {name for record in lock.table or () for name in record.components}
+    components = [full_catalogue()[name] for name in lock.keep | chosen if name in full_catalogue()]
     components += [full_catalogue()[it.general] for it in components if isinstance(it, Variant)]
     if NATIVE_PROVIDER in lock.needed:  # nor which branches numpy takes on nodes that ran natively
         components += [

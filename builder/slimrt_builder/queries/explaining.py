@@ -74,7 +74,11 @@ def _reasons(component: Component, record: Record, kept: list[Component]) -> Ite
     lock = record.lock
     if component.id in lock.keep:
         yield "it was added by hand, with --keep"
-    if component.id in lock.needed and not record.models(component.id):
+    if any(component.id in it.components for it in lock.table or ()):
+        yield "the dispatch table chose it"
+    elif component.kind == "tuning" and lock.table:
+        yield "it applies the choices that are built in"
+    elif component.id in lock.needed and not record.models(component.id):
         yield "the sources list it, without saying which model needs it"
     for other in kept:
         if isinstance(other, Lowering) and component.id in (f"c/{name}" for name in other.kernels):

@@ -55,10 +55,12 @@ def c_array(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
 def run_model(runtime: Any, task: dict[str, Any], shapes: dict[str, list[int]] | None) -> dict[str, Any]:
     """Outputs or an error for each feed. With `shapes`, a feed that is not on disk yet is made up first."""
     options = runtime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = task["threads"]
     options.log_severity_level = 4
     if task["level"] is not None:
         options.graph_optimization_level = runtime.GraphOptimizationLevel(task["level"])
+    if task["table"]:
+        options.dispatch_table_file_root = task["table"]
     try:
         session = runtime.InferenceSession(task["model"], options, providers=["CPUExecutionProvider"])
     except Exception as error:

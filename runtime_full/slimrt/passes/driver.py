@@ -27,15 +27,16 @@ if TYPE_CHECKING:
     Rule: TypeAlias = Callable[..., Node | Value | Sequence[Value] | None]
 
 
-def select_rules(level: str, disabled: Collection[str] = ()) -> dict[str, Rule]:
+def select_rules(level: str, disabled: Collection[str] = (), tuned: Collection[str] = ()) -> dict[str, Rule]:
     """This build's passes of one level, but for those whose names, ids or aliases are `disabled`.
 
-    What a layout pass makes can be fused in turn, so that level takes in the extended one.
+    What a layout pass makes can be fused in turn, so that level takes in the extended one, and the `tuned`
+    passes that a dispatch table turned on.
     """
     return {
         name: components.find(name)
         for name, (at, _, aliases) in registry.PASSES.items()
-        if at == level or (at, level) == ("extended", "layout")
+        if at == level or (level == "layout" and (at == "extended" or name in tuned))
         if {name, name.removeprefix("pass/"), *aliases}.isdisjoint(disabled)
     }
 

@@ -45,8 +45,10 @@ def test_enums(name):
 
 @pytest.mark.parametrize("name", ["SessionOptions", "RunOptions"])
 def test_options_have_the_same_defaults(name):
+    own = {"enable_op_tuning", "warmup_iter", "tuning_seconds", "dispatch_table_file_root"}
+
     def defaults(options):
-        values = {key: getattr(options, key) for key in dir(options) if key[0] != "_"}
+        values = {key: getattr(options, key) for key in dir(options) if key[0] != "_" and key not in own}
         return {key: repr(it) for key, it in values.items() if not callable(it)}
 
     assert defaults(getattr(slimrt, name)()) == defaults(getattr(onnxruntime, name)())

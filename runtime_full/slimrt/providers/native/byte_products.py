@@ -72,10 +72,9 @@ def new_product(plan: Plan, x: Codes, w_scale: View | None, shape: Ints, bias: V
 def _cut(plan: Plan, rows: int, panels: int, depth: int, width: int) -> tuple[int, int]:
     """A task's rows and panels. Each task widens its rows anew, so tasks are wide rather than tall."""
     most_rows = min(_MOST_TASK_ROWS, max(24, _CACHED_BYTES // max(2 * depth, 4 * panels * width)))
-    row_tasks = parts(rows, most_rows)
-    wanted = (
-        1 if plan.threads == 1 else min(2 * plan.threads, rows * panels * width * depth // _TASK_PRODUCTS)
-    )
+    row_tasks = parts(rows, plan.setting("rows", (0, 12, 48, _MOST_TASK_ROWS)) or most_rows)
+    shares = plan.setting("shares", (2, 0, 1, 6)) if plan.threads > 1 else 0
+    wanted = min(shares * plan.threads, rows * panels * width * depth // _TASK_PRODUCTS)
     task_rows = parts(parts(rows, row_tasks), _TILE_ROWS) * _TILE_ROWS
     return task_rows, parts(panels, parts(wanted or 1, row_tasks))
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Sequence
     from typing import Any, TypeVar
 
+    from ...graph import Node
     from .library import Library
     from .memory import Arenas
     from .views import Ints
@@ -46,9 +47,17 @@ class Plan:
         self._words: list[int] = []
         self._recalled: dict[object, Any] = {}
         self._last_call = 0
-        self._calls = self._shared_tasks = 0
+        self.calls = self._shared_tasks = 0
         # For each storage: its number, and the first and last calls that use it. Number 0 is a null pointer.
         self._uses: dict[Storage, list[int]] = {Storage(0, FIXED): [0, 0, 0]}
+
+    def lower(self, node: Node | None, lowering: Callable[..., T], arguments: list[Any]) -> T:
+        """Write one step's calls. A tuned plan steps in here."""
+        return lowering(self, *arguments)
+
+    def setting(self, name: str, values: Ints) -> int:
+        """The first of `values`, unless tuning found another quicker for this step. Any must be right."""
+        return values[0]
 
     def new(self, dtype: str, shape: Ints, order: Sequence[int] | None = None) -> View:
         """Room in the arena, with the axes in memory in this order."""
@@ -75,7 +84,7 @@ class Plan:
         """
         if views[0] and 0 not in views[0].shape:
             require(0 < tasks < _MOST_TASKS, "too many tasks")
-            self._calls += 1
+            self.calls += 1
             self._shared_tasks += tasks - 1
             self._last_call = len(self._words)
             self._write(kernel, tasks, views, numbers)
@@ -96,7 +105,7 @@ class Plan:
     def _write(self, kernel: str, tasks: int, views: Sequence[View | None], numbers: Sequence[int]) -> None:
         require(len(views) + len(numbers) <= _MOST_ARGUMENTS, "too many axes")
         require(views[0] and views[0].storage.base == ARENA, "inputs and weights are not for writing")
-        words, uses, now = self._words, self._uses, self._calls
+        words, uses, now = self._words, self._uses, self.calls
         words += (self.library.kernel(kernel), tasks, 0, len(views), len(numbers))
         for view in views:
             if view is None:
@@ -111,7 +120,7 @@ class Plan:
 
     def finish(self) -> CallList:
         temporary = {storage: use for storage, use in self._uses.items() if storage.base == ARENA}
-        arena_size = _lay_out(temporary, self._calls)
+        arena_size = _lay_out(temporary, self.calls)
         places: list[int] = []
         for storage in self._uses:
             if storage.base == FIXED and storage.size and not storage.offset:
@@ -178,15 +187,15 @@ class CallList:
         self._fixed = fixed  # kept alive for the addresses in `places`
         self._threads = threads
         self.arena_size = arena_size
-        self._run_calls: Callable[[Library, int, int, int, int], bool] = run_calls
+        self.run_calls: Callable[[Library, int, int, int, int], bool] = run_calls
         if itt.collector:
-            self._run_calls = TimedCalls(library, words)
+            self.run_calls = TimedCalls(library, words)
 
     def run(self, arenas: Arenas, addresses: Sequence[int]) -> bool:
         """Run on the inputs and outputs at these addresses. False means that a kernel refused its data."""
         arena = arenas.borrow(self.arena_size)
         bases = array("q", (0, arena[1], *addresses))
         calls, places = self._words.buffer_info()[0], self._places.buffer_info()[0]
-        succeeded = self._run_calls(self._library, calls, places, bases.buffer_info()[0], self._threads)
+        succeeded = self.run_calls(self._library, calls, places, bases.buffer_info()[0], self._threads)
         arenas.give_back(arena)
         return succeeded

@@ -77,7 +77,7 @@ class Planner:
         for (function, reads, writes, folds), node in zip(self._steps[:steps], self.nodes):
             arguments = [frame[slot] for slot in reads]
             try:
-                results = function(plan, *arguments)
+                results = plan.lower(node, function, arguments)
             except MALFORMED as error:
                 shapes = ", ".join([str(list(it.shape)) for it in arguments if it])
                 error.args = (f"{node} failed on the shapes {shapes}: {error}",)

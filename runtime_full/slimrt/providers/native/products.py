@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_TASK_ROWS, _MOST_TILE_ROWS = 384, 8  # as in gemm.c
 _TASK_PRODUCTS = 1 << 18  # a task should have this many multiplications, to be worth handing out
 _CACHED_FLOATS = 1 << 15  # of x, that a task keeps in the second-level cache while the panels stream past
-_PASS_DEPTH = 1024
+_BY_ROWS, _BY_COLUMNS = 1, 2
 
 
 def panel_vectors(library: Library, columns: int) -> int:
@@ -48,49 +48,47 @@ def unpack_panels(plan: Plan, packed: View, columns: int) -> View:
     return reshape(plan, rows, (*batch, depth, panels * width)).sliced(-1, 0, columns)
 
 
-class Tiling:
-    """How a product is cut up, which changes no result: a task's rows and panels, and a pass's depth."""
-
-    __slots__ = ("pass_depth", "task_panels", "task_rows")
-
-    def __init__(self, task_rows: int, task_panels: int, pass_depth: int) -> None:
-        require(0 < task_rows <= _MOST_TASK_ROWS and task_panels > 0 and pass_depth > 0, "no such tiling")
-        self.task_rows, self.task_panels, self.pass_depth = task_rows, task_panels, pass_depth
-
-
 def tile_rows(library: Library, width: int) -> int:
     """The rows whose sums fit in the registers, for panels of this width."""
     return min(_MOST_TILE_ROWS, (library.registers - 4) // (width // library.lanes))
 
 
-def default_tiling(library: Library, threads: int, matrices: int, rows: int, packed: Ints) -> Tiling:
-    panels, depth, width = packed
+def _tiling_settings(plan: Plan) -> Ints:
+    """The most rows and panels of a task, the most depth of a pass, and how threads share the product.
+
+    0 lets the shapes decide. No tiling changes a result.
+    """
+    tiles = (
+        plan.setting("rows", (0, 24, 96, _MOST_TASK_ROWS)),
+        plan.setting("panels", (0, 1, 4, 64)),
+        plan.setting("depth", (1024, 128, 256, 4096)),
+    )
+    if plan.threads == 1:
+        return (*tiles, 0, 0)
+    return (*tiles, plan.setting("shares", (4, 0, 1, 12)), plan.setting("split", (0, _BY_ROWS, _BY_COLUMNS)))
+
+
+def _tiling(library: Library, threads: int, matrices: int, rows: int, packed: Ints, settings: Ints) -> Ints:
+    """A task's rows and panels, and a pass's depth."""
+    (panels, depth, width), (most_rows, most_panels, most_depth, shares, split) = packed, settings
     tile = tile_rows(library, width)
-    pass_depth = parts(depth, parts(depth, _PASS_DEPTH))
+    pass_depth = parts(depth, parts(depth, most_depth))
     # The result of a task stays in the cache too, for its epilogue.
-    most_rows = min(_MOST_TASK_ROWS, max(48, _CACHED_FLOATS // (pass_depth + panels * width)))
+    most_rows = most_rows or min(_MOST_TASK_ROWS, max(48, _CACHED_FLOATS // (pass_depth + panels * width)))
     row_tasks, column_tasks = parts(rows, most_rows), 1
-    wanted = min(4 * threads, matrices * rows * panels * width * depth // _TASK_PRODUCTS)
-    if threads > 1 and (lacking := parts(wanted, matrices)) > row_tasks:
+    wanted = min(shares * threads, matrices * rows * panels * width * depth // _TASK_PRODUCTS)
+    if (lacking := parts(wanted, matrices)) > row_tasks:
         # Threads share the smaller operand, and divide the larger.
-        if rows > panels * width:
+        if split == _BY_ROWS or (not split and rows > panels * width):
             row_tasks = lacking
         else:
             column_tasks = parts(lacking, row_tasks)
     task_rows = min(_MOST_TASK_ROWS, parts(parts(rows, row_tasks), tile) * tile)
-    task_panels = min(parts(panels, column_tasks), max(1, _CACHED_FLOATS // (task_rows * width)))
-    return Tiling(task_rows, task_panels, pass_depth)
+    most_panels = most_panels or max(1, _CACHED_FLOATS // (task_rows * width))
+    return task_rows, min(parts(panels, column_tasks), most_panels), pass_depth
 
 
-def multiply(
-    plan: Plan,
-    y: View,
-    x: View,
-    w: View,
-    bias: View | None = None,
-    depth_axes: int = 1,
-    tiling: Tiling | None = None,
-) -> None:
+def multiply(plan: Plan, y: View, x: View, w: View, bias: View | None = None, depth_axes: int = 1) -> None:
     """y = x w + bias, for y (*batch, rows, columns) with contiguous columns, and a packed w.
 
     After its batch axes, x has any axes that make up the rows, then `depth_axes` that make up the depth.
@@ -98,7 +96,7 @@ def multiply(
     """
     if 0 in y.shape:
         return
-    settings = depth_axes, plan.library, plan.threads, tiling
+    settings = depth_axes, plan.library, plan.threads, _tiling_settings(plan)
     tasks, numbers = plan.recall(_product_numbers, [y, x, w, bias], *settings)
     if not tasks:
         x = copy(plan, plan.new("float32", x.shape), x)
@@ -109,7 +107,7 @@ def multiply(
 
 
 def _product_numbers(
-    views: Sequence[Any], depth_axes: int, library: Library, threads: int, tiling: Tiling | None
+    views: Sequence[Any], depth_axes: int, library: Library, threads: int, settings: Ints
 ) -> tuple[int, list[int]]:
     """The count of tasks and the numbers of a `product`; no tasks, if x must be made contiguous first."""
     y, x, w, bias = views
@@ -131,9 +129,9 @@ def _product_numbers(
     w_strides = w.broadcast((*batch, panels, depth, width)).strides
     bias_strides = bias.broadcast((*batch, columns)).strides if bias else [0] * lead + [1]
     require(bias_strides[-1] == 1 or columns == 1, "a bias must be contiguous")
-    tiling = tiling or default_tiling(library, threads, prod(batch), rows, w.shape[-3:])
+    task_rows, task_panels, pass_depth = _tiling(library, threads, prod(batch), rows, w.shape[-3:], settings)
     numbers = fixed_axes(3, batch, y.strides, x.strides, w_strides, bias_strides)
     numbers += fixed_axes(3, x.shape[lead:split], x.strides[lead:split])
     numbers += (*taps[:-1], columns, y.strides[-2], width // library.lanes)
-    numbers += (tiling.task_rows, tiling.task_panels, tiling.pass_depth)
-    return prod(batch) * parts(rows, tiling.task_rows) * parts(panels, tiling.task_panels), numbers
+    numbers += (task_rows, task_panels, pass_depth)
+    return prod(batch) * parts(rows, task_rows) * parts(panels, task_panels), numbers

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ...arrays import NumpyArrays
     from ...graph import Graph, Node, Value
     from ...options import SessionOptions
+    from ...tuning.steering import Steering
     from .library import Library
 
 _NODES_WORTH_A_CALL, _WORK_WORTH_A_CALL = 6, 1 << 14
@@ -70,6 +71,7 @@ class NativeProvider:
         self.arenas = Arenas()
         self.opt_level = 3
         self.threads = 1
+        self.steering: Steering | None = None  # with a dispatch table, this makes the plans
 
     @staticmethod
     def is_available() -> bool:

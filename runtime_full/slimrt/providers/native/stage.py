@@ -53,11 +53,13 @@ class Stage:
             buffers = [memoryview(it) for it in inputs]
         except (TypeError, ValueError):
             return "an input is not a plain buffer"
-        key = [(it.format, it.shape, it.strides) for it in buffers]
+        layouts = [(it.format, it.shape, it.strides) for it in buffers]
         values = [
             it.tobytes() for it, decides in zip(buffers, self._decides_shapes) if decides and _is_small(it)
         ]
-        planned = self._plans.get((*key, *values)) or self._plan_and_keep((*key, *values), buffers, values)
+        steering = self._provider.steering
+        key = (*layouts, *values, steering and steering.edition)
+        planned = self._plans.get(key) or self._plan_and_keep(key, buffers, values)
         if isinstance(planned, str):
             return planned
         calls, results = planned
@@ -99,7 +101,11 @@ class Stage:
                 storage = Storage(buffer.nbytes, FIXED, next(contents))
                 view = View(view.dtype, view.shape, dense_strides(view.shape), storage)
             inputs.append(view)
-        plan = Plan(self._provider.library, self._provider.threads)
+        provider = self._provider
+        if provider.steering:
+            plan = provider.steering.new_plan(provider, self._planner.nodes, inputs)
+        else:
+            plan = Plan(provider.library, provider.threads)
         outputs = self._planner.plan(plan, inputs, steps)
         for index, view in enumerate(outputs):
             as_output(plan, view, FIRST_INPUT + len(inputs) + index)

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from .views import View
 
 _LONGEST = 1 << 24  # of a stride, a dilation or a padding, so that the kernels' products cannot overflow
-_SPAN_ELEMENTS = 1 << 13  # what a kernel writes before its epilogue reads it, and so should stay in the cache
+# The elements that a kernel writes before its epilogue reads them, and that should stay in the cache.
+_SPANS = (1 << 13, 1 << 11, 1 << 16)
 
 
 def channels_last(x: View) -> View:
@@ -50,7 +51,8 @@ def slide(
     for axis in zip(sizes, image.strides[1:], *geometry):
         numbers += axis
     width = window.counts[-1]
-    rows, task_columns = y.size // (width * channels), min(width, 8 * parts(_SPAN_ELEMENTS, 8 * channels))
+    rows, span = y.size // (width * channels), plan.setting("span", _SPANS)
+    task_columns = min(width, 8 * parts(span, 8 * channels))
     task_rows = parts(TASK_ELEMENTS, 2 * width * channels)
     numbers += (task_rows, task_columns)
     plan.call(kernel, parts(rows, task_rows) * parts(width, task_columns), [y, image, weights, bias], numbers)

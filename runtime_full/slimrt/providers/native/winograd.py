@@ -17,12 +17,15 @@ if TYPE_CHECKING:
     from .views import View
 
 _SIDE, _POINTS = 4, 36  # of a tile of results, and of its transform
-_TASK_TILES = 24
 _MOST_FILTER_PAIRS = 1 << 18  # of channels and filters: the transformed filters take 144 bytes for each
 
 
-def can_transform(window: Sliding) -> bool:
-    return window.kernel == (3, 3) and window.strides == window.dilations == (1, 1)
+def prefers_winograd(plan: Plan, window: Sliding, images: int, channels: int, filters: int) -> bool:
+    is_possible = window.kernel == (3, 3) and window.strides == window.dilations == (1, 1)
+    if not is_possible or not 0 < channels * filters <= _MOST_FILTER_PAIRS:
+        return False
+    guess = is_worth_transforming(window, images, channels, filters)
+    return bool(plan.setting("winograd", (1, 0) if guess else (0, 1)))
 
 
 def is_worth_transforming(window: Sliding, images: int, channels: int, filters: int) -> bool:
@@ -30,11 +33,7 @@ def is_worth_transforming(window: Sliding, images: int, channels: int, filters: 
     height, width = window.counts
     tiles, pairs = images * parts(height, _SIDE) * parts(width, _SIDE), channels * filters
     transformed = _POINTS * (tiles * (pairs + 12 * (channels + filters)) + 16 * pairs)
-    return (
-        min(channels, filters) >= 8
-        and pairs <= _MOST_FILTER_PAIRS
-        and transformed < 7 * images * height * width * pairs
-    )
+    return min(channels, filters) >= 8 and transformed < 7 * images * height * width * pairs
 
 
 def convolve_by_winograd(
@@ -63,7 +62,7 @@ def convolve_by_winograd(
         images * parts(window.counts[0], _SIDE) * parts(window.counts[1], _SIDE),
         tile_rows(plan.library, width),
     )
-    tasks = plan.threads * parts(tiles, plan.threads * _TASK_TILES)
+    tasks = plan.threads * parts(tiles, plan.threads * plan.setting("tiles", (24, 8, 48, 96)))
     task_tiles = parts(parts(tiles, tasks), tile) * tile
     # Whole vectors for each point, and one more, so that the points do not all fall in the same cache sets.
     lanes = plan.library.lanes

@@ -12,7 +12,7 @@ from ..loops import dense, pad, reshape, with_contiguous_rows
 from ..products import multiply, pack_panels, unpack_panels
 from ..views import require
 from ..windows import channels_first, channels_last, slide
-from ..winograd import can_transform, convolve_by_winograd, is_worth_transforming
+from ..winograd import convolve_by_winograd, prefers_winograd
 from .activations import fused_activation
 
 TYPE_CHECKING = False
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
     from ....graph import Node
     from ..plan import Plan
-    from ..products import Tiling
     from ..views import Ints, View
     from ..weights import Packed
 
@@ -34,15 +33,14 @@ class Filters:
     """The packing of a convolution's weights: (taps..., channels) if depthwise, and else a matrix for each
     group, whose depth runs over the taps and then the channels."""
 
-    def __init__(self, groups: int, vectors: int = 0) -> None:
+    def __init__(self, groups: int) -> None:
         self.groups = groups
-        self.vectors = vectors
 
     def pack(self, plan: Plan, w: View) -> View:
         if is_depthwise(w.shape, self.groups):
             return dense(plan, w.permuted([*range(2, w.rank), 0]))
         rows = reshape(plan, channels_last(w), (self.groups, w.shape[0] // self.groups, prod(w.shape[1:])))
-        return pack_panels(plan, rows.permuted([0, 2, 1]), self.vectors)
+        return pack_panels(plan, rows.permuted([0, 2, 1]))
 
     def unpack(self, plan: Plan, packed: View, shape: Ints) -> View:
         if is_depthwise(shape, self.groups):
@@ -73,8 +71,6 @@ class Convolution:
         require_few_axes(node)
         require(group > 0, "it has no groups")
         self.packings = {1: Filters(group)}
-        self.tiling: Tiling | None = None
-        self.winograd: bool | None = None  # None lets the shapes decide
         self._groups, self._kernel = group, kernel_shape
         self._geometry = strides, dilations, pads, auto_pad
         activate = fused_activation(activation, activation_params)
@@ -92,7 +88,7 @@ class Convolution:
         window, bias = plan.recall(_window, [x], tuple(taps), self._geometry), b and dense(plan, b)
         if is_depthwise(w.shape, self._groups):
             y = slide(plan, "depthwise", channels_last(x), window, weights=w.view, bias=bias)
-        elif self._groups == 1 and can_transform(window) and self._prefers_winograd(window, x, filters):
+        elif self._groups == 1 and prefers_winograd(plan, window, x.shape[0], depth, filters):
             y = convolve_by_winograd(plan, channels_last(x), window, w.view, filters, bias)
         else:
             y = self._multiply_patches(plan, channels_last(x), window, w, bias)
@@ -100,13 +96,6 @@ class Convolution:
         if z and self._add_and_activate:
             return self._add_and_activate(plan, y, z.broadcast(y.shape))
         return self._activate(plan, y) if self._activate else y
-
-    def _prefers_winograd(self, window: Sliding, x: View, filters: int) -> bool:
-        return (
-            is_worth_transforming(window, x.shape[0], x.shape[1], filters)
-            if self.winograd is None
-            else self.winograd
-        )
 
     def _multiply_patches(
         self, plan: Plan, image: View, window: Sliding, w: Packed, bias: View | None
@@ -126,7 +115,7 @@ class Convolution:
         y, columns = plan.new("float32", (images, *window.counts, filters)), filters // groups
         matrices = y.strided((groups, prod(y.shape[:-1]), columns), (columns, filters, 1))
         bias = bias and bias.strided((groups, columns), (columns, 1))
-        multiply(plan, matrices, patches, w.view, bias, len(steps) + 1, self.tiling)
+        multiply(plan, matrices, patches, w.view, bias, len(steps) + 1)
         return y
 
 

@@ -1,0 +1,195 @@
+"""Op tuning: the quickest kernel and settings for each node and shape.
+
+Every site tries a candidate in the same run of the model, so the cost does not grow with their number.
+The best of each then races the default afresh: the best of many noisy times is always partly luck.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from ..choices import DEFAULT
+from .findings import Finding
+from .racing import (
+    FEWEST_ROUNDS,
+    WORTHWHILE,
+    Clock,
+    interval,
+    is_settled,
+    quickest,
+    race,
+    race_whole,
+    saving,
+    whole_ratios,
+    wins,
+)
+
+if TYPE_CHECKING:
+    from ..choices import Choice, Key, Table
+    from .bench import Bench, Site
+    from .racing import Rounds
+
+_SMALLEST_GAIN = 0.001  # of the model's time: less is not worth a record
+
+
+class Climb:
+    """One site's search. It tries each change of one thing from the default, then from the best so far."""
+
+    def __init__(self, site: Site, patience: int) -> None:
+        self.site = site
+        self._patience = patience
+        self._times: dict[Choice, list[float]] = {DEFAULT: []}
+        self._expanded: set[Choice] = set()
+        self._seen = {DEFAULT}
+
+    @property
+    def best(self) -> Choice:
+        best = min(self._times, key=self.time)
+        return best if self.time(best) < WORTHWHILE * self.time(DEFAULT) else DEFAULT
+
+    def time(self, choice: Choice) -> float:
+        return min(self._times[choice], default=float("inf"))
+
+    def next_choice(self) -> Choice | None:
+        """The one that most needs another run, or None once the search is over."""
+        while True:
+            least = min(map(self.time, self._times))
+            pending = [it for it in self._times if len(self._times[it]) < self._runs_due(it, least)]
+            if pending:
+                return min(pending, key=lambda it: len(self._times[it]))
+            # Another kernel may be a little slower only for want of its right settings.
+            starts = [it for it in self._times if not it[1] and self.time(it) < 1.2 * least]
+            starts = [it for it in (DEFAULT, self.best, *starts) if it not in self._expanded]
+            if not starts:
+                return None
+            self._expanded.add(starts[0])
+            for neighbour in self._neighbours(starts[0]):
+                if neighbour not in self._seen:
+                    self._seen.add(neighbour)
+                    self._times[neighbour] = []
+
+    def record(self, choice: Choice, seconds: float) -> None:
+        calls = self.site.calls
+        twins = (it for it in self._times if it != choice and self._times[it] and it in calls)
+        twin = next((it for it in twins if calls[it] == calls.get(choice)), None)
+        if twin and choice != DEFAULT:
+            self._times.pop(choice, None)
+        self._times.setdefault(twin or choice, []).append(seconds)
+
+    def discard(self, choice: Choice) -> None:
+        """With all that share its kernel, if that is not the default's."""
+        for other in [*self._times]:
+            if other == choice or (other[0] == choice[0] != self.site.default):
+                del self._times[other]
+
+    def _runs_due(self, choice: Choice, least: float) -> int:
+        slowness = self.time(choice) / least if self._times[choice] else 0
+        return 1 if slowness > 3 else 2 if slowness > 1.2 else self._patience
+
+    def _neighbours(self, choice: Choice) -> Iterator[Choice]:
+        kernel, settings = (self.site.default, ()) if choice == DEFAULT else choice
+        if choice == DEFAULT:
+            yield from ((other, ()) for other in self.site.others)
+        for name, values in self.site.settings[choice].items():
+            others = {key: value for key, value in settings if key != name}
+            yield from ((kernel, tuple(sorted((others | {name: it}).items()))) for it in values[1:])
+
+
+def tune_ops(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) -> dict[Key, Finding]:
+    """For the sites that `table` lacks. One that the time did not reach has no finding."""
+    holder = bench.trial(table, inputs)
+    holder()
+    lap = holder()
+    trial_seconds = lap.seconds * (1 + bench.warmups)
+    patience = min(max(int(clock.left / trial_seconds / 60), 2), 6)
+    climbs = {
+        key: Climb(site, patience) for key, site in bench.sites.items() if key in lap.times.keys() - table
+    }
+    # The final race needs its fewest rounds, its warm-ups and a run or two to check the results.
+    reserve = max(0.4 * clock.left, (2 * (FEWEST_ROUNDS + bench.warmups) + 5) * lap.seconds)
+    finished = _screen(bench, table, inputs, climbs, Clock(clock.left - reserve - trial_seconds))
+    finalists = _right_finalists(bench, table, inputs, climbs, _SMALLEST_GAIN * lap.seconds)
+    savings = _confirm(bench, table, inputs, finalists, clock) if finalists else {}
+    if savings is None:
+        savings, finished = {}, finished - finalists.keys()
+    return {
+        key: Finding(finalists[key] if key in savings else DEFAULT, climb.site.shapes, savings.get(key))
+        for key, climb in climbs.items()
+        if key in savings or key in finished
+    }
+
+
+def _screen(
+    bench: Bench, table: Table, inputs: Sequence[Any], climbs: Mapping[Key, Climb], clock: Clock
+) -> set[Key]:
+    """Run the climbs side by side, and give the keys of those that came to their end."""
+    open_climbs = dict(climbs)
+    while open_climbs and clock.left > 0:
+        tried = {key: choice for key, climb in open_climbs.items() if (choice := climb.next_choice())}
+        run = bench.trial(table | tried, inputs)
+        times = quickest([run() for _ in range(1 + bench.warmups)]).times if tried else {}
+        # A site may not come again, where random numbers decide shapes.
+        open_climbs = {key: climbs[key] for key in tried if key in times}
+        for key, climb in open_climbs.items():
+            climb.record(tried[key], times[key])
+    return climbs.keys() - open_climbs.keys()
+
+
+def _right_finalists(
+    bench: Bench, table: Table, inputs: Sequence[Any], climbs: Mapping[Key, Climb], smallest_gain: float
+) -> Table:
+    """Each site's best candidate that gives the right results."""
+    finalists: Table = {}
+    for _ in range(3):
+        proposed = {
+            key: climb.best
+            for key, climb in climbs.items()
+            if key not in finalists and climb.time(DEFAULT) - climb.time(climb.best) > smallest_gain
+        }
+        proven = bench.proven(table | proposed, inputs, proposed) if proposed else []
+        for key, choice in proposed.items():
+            if key in proven:
+                finalists[key] = choice
+            else:
+                climbs[key].discard(choice)
+    return finalists
+
+
+def _confirm(
+    bench: Bench, table: Table, inputs: Sequence[Any], finalists: Table, clock: Clock
+) -> dict[Key, float] | None:
+    """What each winner saves of its own time, or None if there was no time to tell."""
+
+    def ratios_of(key: Key, rounds: Rounds) -> list[float]:
+        return [
+            new.times[key] / old.times[key] for old, new in rounds if old.times.get(key) and key in new.times
+        ]
+
+    def is_over(rounds: Rounds) -> bool:
+        is_harmless = interval(whole_ratios(rounds))[1] < 1 or len(rounds) > 2 * FEWEST_ROUNDS
+        return is_harmless and all(is_settled(ratios_of(key, rounds)) for key in finalists)
+
+    holder = bench.trial(table, inputs)
+    rounds = race(holder, bench.trial(table | finalists, inputs), clock, max(bench.warmups, 1), is_over)
+    if len(rounds) < FEWEST_ROUNDS:
+        return None
+    savings = {key: saving(ratios) for key in finalists if wins(ratios := ratios_of(key, rounds))}
+    # The rest of the model may lose more than was won, as when a result lies badly for the next kernel.
+    net = [
+        new.seconds - old.seconds - sum(new.times[key] - old.times[key] for key in finalists.keys() - savings)
+        for old, new in rounds
+    ]
+    if median(net) < 0:
+        return savings
+    by_kernel: dict[str, Table] = defaultdict(dict)
+    for key in savings:
+        by_kernel[finalists[key][0]][key] = finalists[key]
+    kept: Table = {}
+    for choices in by_kernel.values():
+        challenger = bench.trial(table | kept | choices, inputs)
+        if wins(race_whole(holder, challenger, clock, bench.warmups)):
+            holder, kept = challenger, kept | choices
+    return {key: savings[key] for key in kept}

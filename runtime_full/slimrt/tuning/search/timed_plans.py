@@ -1,0 +1,143 @@
+"""The bench's native plans, which time each step's calls and can keep what a step read and wrote."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...arrays import to_array
+from ...markers import component
+from ...providers.native.loops import copy
+from ...providers.native.matching import matches
+from ...providers.native.memory import allocate
+from ...providers.native.threads import run_calls
+from ...providers.native.views import FIXED, View
+from ...providers.native.weights import Packed
+from ..choices import DEFAULT
+from ..keys import shapes_of
+from ..native_plans import TunedPlan, is_byte_product
+from .agreement import agrees_with_general_kernel
+from .bench import Site, SparseStage
+
+if TYPE_CHECKING:
+    from ...graph import Node
+    from ...providers.native.library import Library
+    from ...providers.native.plan import CallList
+    from ...providers.native.provider import NativeProvider
+    from ...providers.native.views import Ints
+    from ..choices import Key
+    from .bench import Bench
+
+
+@component("tuning/native_search")
+class TimedPlan(TunedPlan):
+    def __init__(
+        self, bench: Bench, provider: NativeProvider, nodes: Sequence[Node | None], inputs: Sequence[View]
+    ) -> None:
+        super().__init__(bench, provider, nodes, inputs)
+        self._bench = bench
+        self._spans: list[tuple[object, int, int]] = []  # whose time the calls from here to there count to
+        self._asked: dict[str, Sequence[int]] = {}
+        self._written: list[object] = []
+        self._checks: list[tuple[Key, Node, list[Any], list[View]]] = []
+        self._kept: list[View] = []
+
+    def lower(self, node: Node | None, lowering: Callable[..., Any], arguments: list[Any]) -> Any:
+        if not node or node.subgraphs:
+            return super().lower(node, lowering, arguments)
+        self._step = node, arguments
+        position = self._sparse_position(node, arguments)
+        is_checked = self._bench.checked and (
+            self.step_key() in self._bench.checked
+            or (position is not None and self.graph_key in self._bench.checked)
+        )
+        inputs = self._keep_inputs(node, lowering, arguments) if is_checked else []
+        first, self._asked, self._written = self.calls, {}, []
+        results = super().lower(node, lowering, arguments)
+        if position is not None:
+            self._spans.append(((self.graph_key, position), first, self.calls))
+        if self._asked:
+            self._note_site(node, arguments)
+            self._spans.append((self.step_key(), first, self.calls))
+        if is_checked:
+            key = self.step_key() if self.step_key() in self._bench.checked else self.graph_key
+            outputs = [*map(self._keep, results if isinstance(results, tuple) else [results])]
+            self._checks.append((key, node, inputs, outputs))
+        return results
+
+    def setting(self, name: str, values: Ints) -> int:
+        self._asked[name] = values
+        return super().setting(name, values)
+
+    def call(self, kernel: str, tasks: int, views: Sequence[View | None], numbers: Sequence[int]) -> None:
+        self._written.append((kernel, tasks, *numbers))
+        super().call(kernel, tasks, views, numbers)
+
+    def finish(self) -> CallList:
+        for view in self._kept:
+            view.storage.base, view.storage.data = FIXED, allocate(view.storage.size)
+        if self.byte_products:
+            self._spans.append((self.graph_key, 0, self.calls))
+        calls = super().finish()
+        calls.run_calls = self._run
+        return calls
+
+    def _sparse_position(self, node: Node, arguments: list[Any]) -> int | None:
+        if not is_byte_product(arguments):
+            return None
+        stage = self._bench.stages.setdefault(self.graph_key, SparseStage(self.input_shapes))
+        stage.count = max(stage.count, self.byte_products + 1)
+        if not (alternative := self.alternative(node)):
+            return None
+        stage.products[self.byte_products] = alternative.component
+        return self.byte_products
+
+    def _note_site(self, node: Node, arguments: list[Any]) -> None:
+        key, sites = self.step_key(), self._bench.sites
+        if key not in sites:
+            match, _, _ = matches(node)
+            assert match
+            sites[key] = Site(shapes_of(arguments), match.component)
+        choice = self._bench.table.get(key, DEFAULT)
+        sites[key].settings[choice], sites[key].calls[choice] = self._asked, hash(tuple(self._written))
+
+    def _keep_inputs(self, node: Node, lowering: Any, arguments: list[Any]) -> list[Any]:
+        """Constants stand for themselves, and are read only when they are compared."""
+        inputs: list[Any] = []
+        for position, (value, argument) in enumerate(zip(node.inputs, arguments)):
+            if not value or value.constant:
+                inputs.append(value and value.constant)
+            elif isinstance(argument, Packed):
+                kept = self._keep(lowering.packings[position].unpack(self, argument.view, argument.shape))
+                inputs.append(kept.reshaped(argument.shape))
+            else:
+                inputs.append(self._keep(argument))
+        return inputs
+
+    def _keep(self, view: View) -> View:
+        """A copy that outlives the run."""
+        self._kept.append(copy(self, self.new(view.dtype, view.shape), view))
+        return self._kept[-1]
+
+    def _run(self, library: Library, calls: int, places: int, bases: int, threads: int) -> bool:
+        ticks, lap, start = array("q", bytes(8 * self.calls)), self._bench.lap, perf_counter()
+        succeeded = run_calls(library, calls, places, bases, threads, ticks.buffer_info()[0])
+        tick = (perf_counter() - start) / (sum(ticks) or 1)
+        for owner, first, end in self._spans:
+            lap.times[owner] += tick * sum(ticks[first:end])
+        for key, node, inputs, outputs in self._checks:
+            arrays = [_as_array(it) if it else None for it in inputs]
+            lap.judge(
+                key, succeeded and agrees_with_general_kernel(node, arrays, (*map(_as_array, outputs),))
+            )
+        return succeeded
+
+
+def _as_array(kept: Any) -> Any:
+    if isinstance(kept, View):
+        return np.frombuffer(kept.storage.data, kept.dtype).reshape(kept.shape)
+    return to_array(kept)
