@@ -35,10 +35,11 @@ class TunedNode:
     def __init__(self, steering: Steering, node: Node, default: Kernel) -> None:
         self.node = node
         self.candidates = candidates(node)
+        self.default_id = default_kernel_id(node)
         self._steering = steering
         self._description = describe(node)
         self._default = default
-        self._kernels = {default_kernel_id(node): default}
+        self._kernels = {self.default_id: default}
         self._picks: dict[tuple[int, Shapes], tuple[Kernel, dict[str, int]]] = {}
 
     def __call__(self, *inputs: Any) -> Any:

@@ -12,7 +12,6 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from ... import components
-from ...binding import default_kernel_id
 from ...options import RunOptions
 from ..choices import DEFAULT
 from ..keys import shapes_of
@@ -56,7 +55,7 @@ class SparseStage:
 class Bench(Steering):
     def __init__(self, loader: Loader, passes: Choice) -> None:
         super().__init__({}, passes)
-        self.warmups = loader.options.warmup_iter
+        self.warmups = max(loader.options.warmup_iter, 1)  # a first run plans, and may copy weights
         self.sites: dict[Key, Site] = {}
         self.stages: dict[Key, SparseStage] = {}
         self.lap = Lap()
@@ -64,6 +63,7 @@ class Bench(Steering):
         self.outputs: list[Any] = []
         self.ops: list[str] = []  # of the nodes that the passes left
         self._trials = 0
+        self._nodes: list[TimedNode] = []
         self._model, _, self._program = loader.load(self)
         self.can_fuse = not self._model.is_converted and loader.options.graph_optimization_level > 2
         self.ops += [node.op for node in self.descriptions]
@@ -95,9 +95,17 @@ class Bench(Steering):
         verdicts = self.trial(table, inputs, keys)().verdicts
         return [key for key in keys if verdicts.get(key)]
 
+    def tidy(self) -> None:
+        """Let go of the candidates, with the copies of weights that they made."""
+        for node in self._nodes:
+            node.forget()
+
     def wrap(self, node: Node, kernel: Kernel) -> Kernel:
         self.ops.append(node.op)
-        return TimedNode(self, node, kernel) if len(candidates(node)) > 1 else kernel
+        if len(candidates(node)) == 1:
+            return kernel
+        self._nodes.append(TimedNode(self, node, kernel))
+        return self._nodes[-1]
 
     def new_plan(
         self, provider: NativeProvider, nodes: Sequence[Node | None], inputs: Sequence[View]
@@ -111,15 +119,14 @@ class TimedNode(TunedNode):
         super().__init__(bench, node, default)
         self._bench = bench
         self._keys: dict[Shapes, Key] = {}
-        self._default_id = default_kernel_id(node)
         self._asked: dict[str, Sequence[int]] = {}
 
     def __call__(self, *inputs: Any) -> Any:
         bench, shapes = self._bench, shapes_of(inputs)
         if (key := self._keys.get(shapes)) is None:
             key = self._keys[shapes] = self.key(shapes)
-            others = [it for it in self.candidates if it != self._default_id]
-            bench.sites.setdefault(key, Site(shapes, self._default_id, others))
+            others = [it for it in self.candidates if it != self.default_id]
+            bench.sites.setdefault(key, Site(shapes, self.default_id, others))
         self._asked = bench.sites[key].settings[bench.table.get(key, DEFAULT)]
         start = perf_counter()
         try:
@@ -132,6 +139,9 @@ class TimedNode(TunedNode):
         if key in bench.checked:
             bench.lap.judge(key, agrees_with_general_kernel(self.node, inputs, results))
         return results
+
+    def forget(self) -> None:
+        self._kernels, self._picks = {self.default_id: self._default}, {}
 
     def setting(self, name: str, values: Sequence[int]) -> int:
         self._asked[name] = values

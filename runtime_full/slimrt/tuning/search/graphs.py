@@ -53,7 +53,7 @@ def tune_graph(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) 
     for index, mix in enumerate(contenders):
         holder, challenger = bench.trial(table_of(best), inputs), bench.trial(table_of(mix), inputs)
         own_clock = clock.share(1 if index == len(contenders) - 1 else 0.7)
-        ratios = race_whole(holder, challenger, own_clock, max(bench.warmups, 1))
+        ratios = race_whole(holder, challenger, own_clock, bench.warmups)
         is_measured |= len(ratios) >= FEWEST_ROUNDS
         if wins(ratios):
             best, share_left = mix, share_left * (1 - saving(ratios))

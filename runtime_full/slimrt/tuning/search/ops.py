@@ -173,7 +173,7 @@ def _confirm(
         return is_harmless and all(is_settled(ratios_of(key, rounds)) for key in finalists)
 
     holder = bench.trial(table, inputs)
-    rounds = race(holder, bench.trial(table | finalists, inputs), clock, max(bench.warmups, 1), is_over)
+    rounds = race(holder, bench.trial(table | finalists, inputs), clock, bench.warmups, is_over)
     if len(rounds) < FEWEST_ROUNDS:
         return None
     savings = {key: saving(ratios) for key in finalists if wins(ratios := ratios_of(key, rounds))}

@@ -48,6 +48,7 @@ class Tuner:
         self._report("ops")
         findings |= self._add(tune_ops(bench, self.table, inputs, clock))
         self.unfinished += len(bench.sites.keys() & bench.lap.times.keys() - self.table.keys())
+        bench.tidy()
         self._winning_passes[passes.choice] += 1
         ((commonest, _),) = self._winning_passes.most_common(1)
         # This record also tells that the shape is tuned, so it goes in last.
