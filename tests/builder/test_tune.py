@@ -109,7 +109,7 @@ def test_a_wheel_holds_the_winners_and_runs_by_them(tmp_path):
     with_table, without = (session_with(model, it, threads=2) for it in (table, "absent"))
     assert not np.array_equal(outputs[0], without.run(None, IMAGE))
     assert_same(outputs, [with_table.run(None, IMAGE), without.run(None, OTHER_IMAGE)], 0, 0)
-    assert "the dispatch table chose it" in slimrt("why", "Winograd", "--build", tmp_path / "out").out
+    assert "the dispatch table chose it" in slimrt("why", "Winograd", tmp_path / "out").out
 
     table.unlink()
     assert build(tmp_path / "again", tmp_path / "out/slimrt.lock").read_bytes() == wheel.read_bytes()

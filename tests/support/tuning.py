@@ -157,7 +157,7 @@ class Machine:
         return component
 
     def native(self, cost):
-        """Make each C call take `cost(kernel, numbers, count of that run's earlier products)` milliseconds."""
+        """Make each C call take `cost(kernel, count of earlier products)` milliseconds."""
         run_calls = timed_plans.run_calls
 
         def spending(library, calls, places, bases, threads, ticks):
@@ -169,7 +169,7 @@ class Machine:
                 at += 5 + 2 * pointers + numbers
                 if tasks:
                     name = library.kernel_name(address)
-                    clock[count] = int(1e9 * self.spend(cost(name, words[at - numbers : at], products)))
+                    clock[count] = int(1e9 * self.spend(cost(name, products)))
                     count, products = count + 1, products + name.endswith("gemm")
             return succeeded
 

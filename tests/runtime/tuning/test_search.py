@@ -115,7 +115,7 @@ def test_a_fusion_is_turned_off_by_the_whole_models_time(machine, table, monkeyp
 @pytest.mark.parametrize("guess", [False, True])
 def test_it_recovers_from_a_bad_native_default(machine, table, monkeypatch, guess):
     monkeypatch.setattr(winograd, "is_worth_transforming", lambda *_: guess)
-    machine.native(lambda kernel, numbers, _: {"gemm": 1 if guess else 9, "winograd": 3}.get(kernel, 0.01))
+    machine.native(lambda kernel, _: {"gemm": 1 if guess else 9, "winograd": 3}.get(kernel, 0.01))
     winners, _ = tuned(table, convolution(), [{"x": noise(1, 16, 9, 9)}], NATIVE)
     assert winners == [("Conv", ("native/lowers/Convolution", (("winograd", int(not guess)),)))]
 
@@ -123,7 +123,7 @@ def test_it_recovers_from_a_bad_native_default(machine, table, monkeypatch, gues
 @needs_native
 def test_a_native_candidate_must_match_the_general_kernel(machine, table):
     """Winograd's transform spreads an infinity over its whole tile."""
-    machine.native(lambda kernel, numbers, _: 9 if kernel == "gemm" else 0.1)
+    machine.native(lambda kernel, _: 9 if kernel == "gemm" else 0.1)
     image = noise(1, 16, 6, 6)
     image[0, 0, 0, 0] = np.inf
     assert tuned(table, convolution(), [{"x": image}], NATIVE)[0] == []
@@ -141,9 +141,7 @@ def test_a_native_candidate_must_match_the_general_kernel(machine, table):
     ],
 )
 def test_graphs_become_sparse_mixed_or_dense(machine, table, sparsities, sparse_costs, expected):
-    machine.native(
-        lambda kernel, _, at: {"byte_gemm": 4, "sparse_gemm": sparse_costs[at % 3]}.get(kernel, 0.01)
-    )
+    machine.native(lambda kernel, at: {"byte_gemm": 4, "sparse_gemm": sparse_costs[at % 3]}.get(kernel, 0.01))
     winners, _ = tuned(table, byte_products(*sparsities), [{"x0": noise(9, 64)}], NATIVE)
     assert winners == [("Graph", expected)]
 
