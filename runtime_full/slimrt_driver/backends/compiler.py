@@ -31,12 +31,12 @@ class OnnxCompiler(Backend):
     def try_compiling(self, model: bytes) -> None:
         """Raise, with a reason of one line, unless the device itself would run all of the model."""
 
-    def objection(self, node: Node) -> str | None:
-        """Why to refuse a node even if it compiles."""
-        return None
+    def objections(self, nodes: Sequence[Node]) -> Sequence[str | None]:
+        """For each node, why to refuse it even if it compiles."""
+        return [None] * len(nodes)
 
     def supported_operations(self, graph: Graph) -> Sequence[bool | str]:
-        objections = [*map(self.objection, graph.nodes)]
+        objections = self.objections(graph.nodes)
         verdicts = iter(self._prober.verdicts([it for it, why in zip(graph.nodes, objections) if not why]))
         return [why or next(verdicts) for why in objections]
 

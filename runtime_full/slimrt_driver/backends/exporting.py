@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from slimrt.dtypes import onnx_name
 from slimrt.formats.onnx_writer import MAX_PROTOBUF_BYTES, encode_onnx
@@ -20,8 +20,16 @@ _METADATA = {
 }
 
 
-def to_onnx(nodes: Sequence[Node], inputs: Sequence[Value], outputs: Sequence[Value]) -> bytes:
-    """A model whose ports go by position, as `port_names` gives them. The nodes are left as they are."""
+def to_onnx(
+    nodes: Sequence[Node],
+    inputs: Sequence[Value],
+    outputs: Sequence[Value],
+    respell: Callable[[Node], list[Node]] = lambda node: [node],
+) -> bytes:
+    """A model whose ports go by position, as `port_names` gives them. The nodes are left as they are.
+
+    `respell` gets a copy of each node that is to be written, and gives the nodes to write in its place.
+    """
     opsets = {"ai.onnx": _DEFAULT_OPSET}
     for node in sorted(nodes, key=lambda it: it.opset):
         if node.opset and node.domain != "slimrt":
@@ -30,6 +38,7 @@ def to_onnx(nodes: Sequence[Node], inputs: Sequence[Value], outputs: Sequence[Va
     copies: dict[Value | None, Value] = {}
     for node in nodes:
         parts = _without_own_ops(node, [copies.get(value, value) for value in node.inputs])
+        parts = [it for part in parts for it in respell(part)]
         for part in parts:
             part.name, part.opset = node.name, part.opset or opsets["ai.onnx"]
         written += parts
@@ -64,21 +73,21 @@ def _without_own_ops(node: Node, inputs: list[Value | None]) -> list[Node]:
     """A copy of the node, or the standard nodes from which slimrt fused it. The last has its outputs."""
     match node.op, inputs, node.attributes:
         case "slimrt.Linear", [x, weights, bias], _:
-            return _chain(x, ("MatMul", weights), ("Add", bias))
+            return chain(x, ("MatMul", weights), ("Add", bias))
         case "slimrt.Attention", [queries, keys, values, *mask], attributes:
             scale = _scalar("float32", attributes.get("scale", 1.0))
-            scores = _chain(queries, ("MatMul", keys), ("Mul", scale), *(("Add", it) for it in mask))
+            scores = chain(queries, ("MatMul", keys), ("Mul", scale), *(("Add", it) for it in mask))
             weights_node = Node("Softmax", [scores[-1].output], {"axis": -1})
             return [*scores, weights_node, Node("MatMul", [weights_node.output, values])]
         case "slimrt.RoundToGrid", [x], {"step": step, "low": low, "high": high} if high - low == 255:
             grid = _scalar("float32", step), _scalar("uint8", -low)
-            return _chain(x, ("QuantizeLinear", *grid), ("DequantizeLinear", *grid))
+            return chain(x, ("QuantizeLinear", *grid), ("DequantizeLinear", *grid))
     if node.domain == "slimrt":
         raise ValueError(f"{node.op} has no such form in ONNX")
     return [Node(node.op, inputs, node.attributes, len(node.outputs), opset=node.opset)]
 
 
-def _chain(x: Value | None, *steps: tuple[str, *tuple[Value | None, ...]]) -> list[Node]:
+def chain(x: Value | None, *steps: tuple[str, *tuple[Value | None, ...]]) -> list[Node]:
     """Each step is an op, and the inputs that follow the result so far."""
     nodes: list[Node] = []
     for op, *others in steps:

@@ -105,6 +105,8 @@ class OnnxRuntimeBackend(OnnxCompiler):
         settings.log_severity_level = 4  # errors go to the client
         # Threads that spin between runs would take the processor from the client that waits for it.
         settings.add_session_config_entry("session.force_spinning_stop", "1")
+        # Or int8 products overflow on processors without VNNI.
+        settings.add_session_config_entry("session.x64quantprecision", "1")
         return settings
 
     def _session(self, model: bytes, settings: Any) -> Any:

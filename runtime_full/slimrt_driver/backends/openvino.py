@@ -11,8 +11,8 @@ from slimrt.graph import Graph, Node
 
 from ..backend import DeviceType, Identity, PreparedModel
 from .compiler import OnnxCompiler, import_extra, thread_count
-from .exporting import to_onnx
-from .openvino_limits import WIDE_INTEGERS, fits_int32, known_difference
+from .exporting import chain, to_onnx
+from .openvino_limits import InputGuard, known_faults
 from .placing import OutputPlacer
 
 if TYPE_CHECKING:
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 _DEVICE_TYPES: dict[str, DeviceType] = {"CPU": "cpu", "GPU": "gpu", "NPU": "accelerator"}
 _PRECISIONS = ("f32", "f16", "bf16")
-# Set on the devices that have them.
-_DEFAULTS = {
+_CPU_PROPERTIES = {
     "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0",  # or products with packed weights round their input to 8 bits
     "ENABLE_CPU_PINNING": "NO",  # or every client's model is held to the same cores
+    "LP_TRANSFORMS_MODE": "NO",  # its int8 kernels overflow on processors without VNNI
 }
 
 
@@ -46,15 +46,10 @@ class OpenVinoBackend(OnnxCompiler):
         self._device = settings.pop("device", "CPU").upper()
         try:
             name = self._core.get_property(self._device, "FULL_DEVICE_NAME")
-            understood = self._core.get_property(self._device, "SUPPORTED_PROPERTIES")
         except RuntimeError:
             found = ", ".join(self._core.available_devices)
             raise ValueError(f"OpenVINO finds no device {self._device}, only {found}") from None
-        self._properties = {key: it for key, it in _DEFAULTS.items() if key in understood} | _properties(
-            settings
-        )
-        if unknown := [key for key in self._properties if key not in understood]:
-            raise ValueError(f"it has no option {unknown[0]} for {self._device}")
+        self._properties = (_CPU_PROPERTIES if self._device == "CPU" else {}) | _properties(settings)
         self.identity = Identity(
             f"OpenVINO {self._device} ({name.strip()})",
             "Intel",
@@ -63,8 +58,8 @@ class OpenVinoBackend(OnnxCompiler):
         )
         super().__init__()
 
-    def objection(self, node: Node) -> str | None:
-        return known_difference(node)
+    def objections(self, nodes: Sequence[Node]) -> Sequence[str | None]:
+        return [fault and f"OpenVINO {fault}" for fault in known_faults(nodes)]
 
     def try_compiling(self, model: bytes) -> None:
         self._compile(model)
@@ -74,8 +69,8 @@ class OpenVinoBackend(OnnxCompiler):
         ends = [Node("Identity", [value]) for value in graph.outputs]
         for end, value in zip(ends, graph.outputs):
             end.output.dtype = value.dtype
-        compiled = self._compile(to_onnx(graph.nodes + ends, graph.inputs, [end.output for end in ends]))
-        return _Model(self._openvino, compiled, graph)
+        model = to_onnx(graph.nodes + ends, graph.inputs, [end.output for end in ends], _without_ties)
+        return _Model(self._openvino, self._compile(model), graph)
 
     def prepare_from_cache(
         self, graph: Graph, cache: Sequence[memoryview], options: Mapping[str, str]
@@ -98,11 +93,10 @@ class _Model(PreparedModel):
         self._placer = OutputPlacer(graph)
         self._input_types = [port.element_type for port in compiled.inputs]
         self._output_types = [port.element_type for port in compiled.outputs]
-        self._narrowed = [at for at, value in enumerate(graph.inputs) if value.dtype in WIDE_INTEGERS]
+        self._guard = InputGuard(graph)
 
     def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> Sequence[Tensor]:
-        if not all(fits_int32(inputs[position]) for position in self._narrowed):
-            raise ValueError("an input has integers past 32 bits, which OpenVINO would cut short")
+        self._guard.check(inputs)
         request, placed = self._request, self._placer.place(inputs, allocate)
         # Only this form of the constructor shares the memory of an array that is read-only.
         for at, array in enumerate(inputs):
@@ -110,7 +104,12 @@ class _Model(PreparedModel):
         for at, array in placed.items():
             request.set_output_tensor(at, self._tensor(array, array.shape, self._output_types[at]))
         request.infer(share_outputs=True)
-        return [placed.get(at, it.data) for at, it in enumerate(request.output_tensors)]
+        outputs = [tensor.data for tensor in request.output_tensors]
+        for at, array in placed.items():
+            if outputs[at].shape != array.shape:  # it then wrote elsewhere
+                raise RuntimeError(f"OpenVINO gave the shape {outputs[at].shape} in place of {array.shape}")
+            outputs[at] = array
+        return outputs
 
     def export_cache(self) -> Sequence[memoryview]:
         stream = io.BytesIO()
@@ -118,10 +117,22 @@ class _Model(PreparedModel):
         return [stream.getbuffer()]
 
 
+def _without_ties(node: Node) -> list[Node]:
+    """OpenVINO's QuantizeLinear rounds after adding the zero point, so its input is put on the grid first."""
+    if node.op != "QuantizeLinear":
+        return [node]
+    x, scale, *_ = node.inputs
+    rounding = chain(x, ("Div", scale), ("Round",), ("Mul", scale))
+    node.inputs[0] = rounding[-1].output
+    return [*rounding, node]
+
+
 def _properties(options: dict[str, str]) -> dict[str, str]:
     precision = options.pop("precision", "f32")
     if precision not in _PRECISIONS:
         raise ValueError(f"precision is {precision!r}, but must be one of {', '.join(_PRECISIONS)}")
+    if unknown := [name for name in options if name != "threads" and not name.isupper()]:
+        raise ValueError(f"it has no option {unknown[0]}, only device, threads, precision and OpenVINO's own")
     # Left to itself, OpenVINO computes float32 models in bf16 or f16 on hardware that has them.
     properties = {"INFERENCE_PRECISION_HINT": precision}
     if threads := thread_count(options.pop("threads", "0")):

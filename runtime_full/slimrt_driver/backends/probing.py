@@ -14,57 +14,68 @@ Compile = Callable[[bytes], object]
 
 _MOST_REMEMBERED = 20_000
 _LONGEST_SETTING = 64
+_LARGE_WEIGHT = 2**18
 
 
 class Prober:
-    """Nodes that are alike share one verdict, which is remembered for later clients. Threads may share it."""
+    """Nodes that are alike share one verdict. Threads may share a prober.
+
+    It remembers what compiled, but not what failed, since that may have been for want of memory.
+    """
 
     def __init__(self, compile_model: Compile) -> None:
         self._compile = compile_model
-        self._remembered: dict[bytes, bool | str] = {}
+        self._accepted: set[bytes] = set()
 
     def verdicts(self, nodes: Sequence[Node]) -> list[bool | str]:
         """For each node: True, or the compiler's complaint."""
         kinds = [*map(_kind, nodes)]
-        known = self._remembered
         # By op, since what fails tends to fail together.
         by_op = sorted(zip(kinds, nodes), key=lambda it: it[1].op)
-        if new := {kind: node for kind, node in by_op if kind not in known}:
-            found = dict(zip(new, self._bisect([*new.values()])))
-            known = known | found
-            self._remembered = self._remembered | found if len(known) <= _MOST_REMEMBERED else found
-        return [known[kind] for kind in kinds]
+        new = {kind: node for kind, node in by_op if kind not in self._accepted}
+        found = dict(zip(new, self._bisect([*new.values()]))) if new else {}
+        if len(self._accepted) > _MOST_REMEMBERED:
+            self._accepted.clear()
+        self._accepted.update([kind for kind, verdict in found.items() if verdict is True])
+        return [found.get(kind, True) for kind in kinds]
 
     def _bisect(self, nodes: Sequence[Node]) -> list[bool | str]:
         """Starting a compiler costs more than most nodes do, so they go in together until one fails."""
-        try:
-            self._compile(_side_by_side(nodes))
-        except Exception as error:
-            if len(nodes) == 1:
-                return [str(error) or repr(error)]
-        else:
+        if len(nodes) == 1:
+            return [self._verdict(nodes, with_weights=True)]
+        if self._verdict(nodes, with_weights=False) is True:
             return [True] * len(nodes)
         half = len(nodes) // 2
         return self._bisect(nodes[:half]) + self._bisect(nodes[half:])
 
+    def _verdict(self, nodes: Sequence[Node], *, with_weights: bool) -> bool | str:
+        try:
+            self._compile(_side_by_side(nodes, with_weights))
+        except Exception as error:
+            return str(error) or repr(error)
+        return True
 
-def _side_by_side(nodes: Sequence[Node]) -> bytes:
+
+def _side_by_side(nodes: Sequence[Node], with_weights: bool) -> bytes:
     """A model in which each node has inputs and outputs of its own."""
     copies = []
     for node in nodes:
-        copy = Node(
-            node.op, [*map(_stand_in, node.inputs)], node.attributes, len(node.outputs), opset=node.opset
-        )
-        for output, original in zip(copy.outputs, node.outputs):
+        inputs = [it and (it if _stays(it, with_weights) else _variable(it)) for it in node.inputs]
+        copies.append(Node(node.op, inputs, node.attributes, len(node.outputs), opset=node.opset))
+        for output, original in zip(copies[-1].outputs, node.outputs):
             output.dtype = original.dtype
-        copies.append(copy)
-    inputs = [value for copy in copies for value in copy.inputs if value and not value.constant]
-    return to_onnx(copies, inputs, [output for copy in copies for output in copy.outputs])
+    variables = [value for copy in copies for value in copy.inputs if value and not value.constant]
+    return to_onnx(copies, variables, [output for copy in copies for output in copy.outputs])
 
 
-def _stand_in(value: Value | None) -> Value | None:
-    if value is None or value.constant:
-        return value
+def _stays(value: Value, with_weights: bool) -> bool:
+    """What takes a large float weight as an input takes it as a constant too, and need not copy it."""
+    if not value.constant:
+        return False
+    return with_weights or value.constant.size < _LARGE_WEIGHT or value.dtype not in ("float16", "float32")
+
+
+def _variable(value: Value) -> Value:
     fresh = Value()
     fresh.dtype, fresh.shape = value.dtype, value.shape
     return fresh
@@ -72,6 +83,8 @@ def _stand_in(value: Value | None) -> Value | None:
 
 def _kind(node: Node) -> bytes:
     """A digest of all that a verdict can depend on."""
+    if node.op == "slimrt.RoundToGrid":  # each has a grid of its own, and a model may have hundreds
+        return sha256(repr((node.op, [it and it.dtype for it in node.inputs])).encode()).digest()
     attributes = {
         name: _contents(it) if isinstance(it, Constant) else it for name, it in node.attributes.items()
     }
