@@ -286,9 +286,11 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
     },
     'slimrt': {
         'Attention': [(1, 1)],
+        'EncoderLayer': [(1, 1)],
         'Group': [(1, 1)],
         'Linear': [(1, 1)],
         'RoundToGrid': [(1, 1)],
+        'Split': [(1, 1)],
     },
 }
 

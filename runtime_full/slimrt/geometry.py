@@ -1,4 +1,4 @@
-"""Where the windows of convolutions and pools land. Both numpy's kernels and the native ones go by this."""
+"""Where windows and blocks land on a tensor. Both numpy's kernels and the native ones go by this."""
 
 from __future__ import annotations
 
@@ -93,3 +93,16 @@ def transposed_extents(
             raise ValueError(f"pads {list(pads)} leave nothing of the output")
         extents.append((full, before, full - after))
     return extents
+
+
+def token_blocks(batch: int, length: int, most: int = 512) -> list[tuple[slice, list[slice]]]:
+    """Groups of sequences, each with its ranges of tokens: several short sequences, or parts of a long one.
+
+    A block has no more than `most` tokens, which is enough to repay reading the weights again.
+    """
+
+    def spans(size: int, longest: int) -> list[slice]:
+        count = -(-size // longest)
+        return [slice(size * part // count, size * (part + 1) // count) for part in range(count)]
+
+    return [(it, spans(length, most)) for it in spans(batch, max(1, most // length))] if length else []

@@ -286,9 +286,11 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
     },
     'slimrt': {
         'Attention': [(1, 1)],
+        'EncoderLayer': [(1, 1)],
         'Group': [(1, 1)],
         'Linear': [(1, 1)],
         'RoundToGrid': [(1, 1)],
+        'Split': [(1, 1)],
     },
 }
 
@@ -312,6 +314,7 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     'pass/remove_identity': ('basic', ('Cast', 'Dropout', 'Identity'), ('EliminateIdentity', 'EliminateDropout', 'CastElimination')),
     'pass/inline_constant_branch': ('basic', ('If',), ('ConstantFolding',)),
     'pass/merge_common_subexpressions': ('basic', (), ('CommonSubexpressionElimination',)),
+    'pass/fuse_encoder_layer': ('tuned', ('LayerNormalization', 'Add'), ()),
     'pass/fold_constants': ('basic', (), ('ConstantFolding',)),
     'pass/fold_small_dequantization': ('layout', ('DequantizeLinear',), ()),
     'pass/fold_batch_norm_into_conv': ('basic', ('BatchNormalization',), ('ConvBNFusion',)),
@@ -324,6 +327,7 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     'pass/merge_matmul_add': ('basic', ('Add',), ('MatMulAddFusion',)),
     'pass/fuse_linear': ('layout', ('Add',), ()),
     'pass/fuse_attention': ('layout', ('MatMul',), ('AttentionFusion',)),
+    'pass/merge_projections': ('tuned', ('MatMul', 'Gemm', 'slimrt.Linear', 'com.microsoft.DynamicQuantizeMatMul', 'com.microsoft.MatMulIntegerToFloat'), ()),
     'pass/remove_requantization': ('basic', ('QuantizeLinear',), ('DoubleQDQPairsRemover',)),
     'pass/fuse_quantization_pair': ('layout', ('DequantizeLinear',), ()),
     'pass/fuse_integer_matmul': ('extended', ('Mul',), ('MatMulIntegerToFloatFusion',)),
@@ -553,8 +557,10 @@ SHAPE_RULES: dict[str, str] = {
     'com.microsoft.SkipSimplifiedLayerNormalization': 'shape/skip_layer_norm',
     'com.microsoft.TransposeMatMul': 'shape/same_dtype_contrib',
     'slimrt.Attention': 'shape/attention_core',
+    'slimrt.EncoderLayer': 'shape/encoder_layer',
     'slimrt.Linear': 'shape/matmul',
     'slimrt.RoundToGrid': 'shape/same_shape_rare',
+    'slimrt.Split': 'shape/split',
 }
 
 NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
@@ -688,8 +694,10 @@ NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'com.microsoft.SkipLayerNormalization': [('native/lowers/SkipNormalization', 'lowers', 'float32', ())],
     'com.microsoft.SkipSimplifiedLayerNormalization': [('native/lowers/SkipNormalization', 'lowers', 'float32', ())],
     'slimrt.Attention': [('native/lowers/attention', 'lowers', 'float32', ())],
+    'slimrt.EncoderLayer': [('native/lowers/EncoderLayer', 'lowers', 'float32', ())],
     'slimrt.Linear': [('native/lowers/MatMul', 'lowers', 'float32', ())],
     'slimrt.RoundToGrid': [('native/formula/round_to_grid', 'formula', 'float32', ())],
+    'slimrt.Split': [('native/lowers/split', 'lowers', 'any int64', (1,))],
 }
 
 # What only a dispatch table chooses.
@@ -1619,6 +1627,9 @@ def load(component: str) -> object:
     if component == 'kernel/ai.onnx/Unsqueeze/13':
         from .kernels.shapes import unsqueeze as kernels_shapes_unsqueeze
         return kernels_shapes_unsqueeze
+    if component == 'kernel/slimrt/Split/1':
+        from .kernels.shapes import split_fixed as kernels_shapes_split_fixed
+        return kernels_shapes_split_fixed
     if component == 'kernel/ai.onnx/CenterCropPad/18':
         from .kernels.slicing import center_crop_pad as kernels_slicing_center_crop_pad
         return kernels_slicing_center_crop_pad
@@ -1805,6 +1816,9 @@ def load(component: str) -> object:
     if component == 'kernel/com.microsoft/FusedConv/1/ProductPerTap?':
         from .kernels.tuned.convolution import slides_by_one as kernels_tuned_convolution_slides_by_one
         return kernels_tuned_convolution_slides_by_one
+    if component == 'kernel/slimrt/EncoderLayer/1':
+        from .kernels.tuned.encoder import EncoderLayer as kernels_tuned_encoder_EncoderLayer
+        return kernels_tuned_encoder_EncoderLayer
     if component == 'kernel/ai.onnx/MatMulInteger/10/ByteSlabs':
         from .kernels.tuned.integer_products import ByteSlabs as kernels_tuned_integer_products_ByteSlabs
         return kernels_tuned_integer_products_ByteSlabs
@@ -1970,6 +1984,9 @@ def load(component: str) -> object:
     if component == 'pass/remove_identity':
         from .passes.cleanup import remove_identity as passes_cleanup_remove_identity
         return passes_cleanup_remove_identity
+    if component == 'pass/fuse_encoder_layer':
+        from .passes.encoder import fuse_encoder_layer as passes_encoder_fuse_encoder_layer
+        return passes_encoder_fuse_encoder_layer
     if component == 'pass/fold_arithmetic_into_conv':
         from .passes.folding import fold_arithmetic_into_conv as passes_folding_fold_arithmetic_into_conv
         return passes_folding_fold_arithmetic_into_conv
@@ -2006,6 +2023,9 @@ def load(component: str) -> object:
     if component == 'pass/merge_matmul_add':
         from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
         return passes_products_merge_matmul_add
+    if component == 'pass/merge_projections':
+        from .passes.projections import merge_projections as passes_projections_merge_projections
+        return passes_projections_merge_projections
     if component == 'pass/fuse_dynamic_quantization':
         from .passes.quantization import fuse_dynamic_quantization as passes_quantization_fuse_dynamic_quantization
         return passes_quantization_fuse_dynamic_quantization
@@ -2144,6 +2164,9 @@ def load(component: str) -> object:
     if component == 'native/lowers/triangle':
         from .providers.native.lowerings.cumulative import triangle as providers_native_lowerings_cumulative_triangle
         return providers_native_lowerings_cumulative_triangle
+    if component == 'native/lowers/EncoderLayer':
+        from .providers.native.lowerings.encoder import EncoderLayer as providers_native_lowerings_encoder_EncoderLayer
+        return providers_native_lowerings_encoder_EncoderLayer
     if component == 'native/lowers/gather':
         from .providers.native.lowerings.gather import gather as providers_native_lowerings_gather_gather
         return providers_native_lowerings_gather_gather
@@ -2501,6 +2524,9 @@ def load(component: str) -> object:
     if component == 'shape/conv_transpose':
         from .shapes.layers import conv_transpose as shapes_layers_conv_transpose
         return shapes_layers_conv_transpose
+    if component == 'shape/encoder_layer':
+        from .shapes.layers import encoder_layer as shapes_layers_encoder_layer
+        return shapes_layers_encoder_layer
     if component == 'shape/gemm':
         from .shapes.layers import gemm as shapes_layers_gemm
         return shapes_layers_gemm

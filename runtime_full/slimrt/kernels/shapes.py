@@ -119,6 +119,7 @@ def split_by_input(
 
 
 @op("Split", since=2)
+@op("slimrt.Split", since=1)  # one form at every opset, for passes to make
 def split_fixed(
     x: Tensor, /, *, axis: int = 0, split: Sequence[int] = (), outputs: int
 ) -> tuple[Tensor, ...]:

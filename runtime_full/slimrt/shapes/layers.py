@@ -35,6 +35,15 @@ def attention_core(node: Node) -> None:
     )
 
 
+@infers("slimrt.EncoderLayer")
+def encoder_layer(node: Node) -> None:
+    output, shape = typed(node), dims(node)
+    if node.inputs[1]:  # the mask may broadcast the batch and the tokens
+        batch, _, tokens, _ = broadcast((shape[0], 1, shape[1], 1), dims(node, 1))
+        shape = (batch, tokens, shape[2])
+    output.shape = shape
+
+
 @infers("QLinearMatMul")
 def quantized_matmul(node: Node) -> None:
     output = typed(node, 7)

@@ -149,7 +149,7 @@ def concat(node: Node) -> None:
     output.shape = resized(shapes[0], [axis], [sum(lengths) if len(lengths) == len(shapes) else None])
 
 
-@infers("Split")
+@infers("Split", "slimrt.Split")
 def split(node: Node) -> None:
     dtype, axis, count = typed(node).dtype, node.attributes.get("axis", 0), len(node.outputs)
     for output in node.outputs:

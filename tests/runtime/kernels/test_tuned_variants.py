@@ -1,20 +1,16 @@
 """Every tuned variant, with all its settings, against its general kernel."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from slimrt import binding, components, registry
-from slimrt.arrays import NumpyArrays, to_constant
-from slimrt.graph import Node, Value
-from slimrt.shapes import infer
+from slimrt import binding
+from slimrt.arrays import NumpyArrays
+from tests.support.candidates import VARIANTS, accepts, node_for, op_of, variants_of, with_each_setting
 from tests.support.oracle import assert_same
 from tests.support.tensors import shapes
 
-VARIANTS = [name for names in registry.TUNED_VARIANTS.values() for name in names]
 ORDERS = st.sampled_from(["C", "F", "channels last", "strided"])
 
 
@@ -126,24 +122,6 @@ CASES = {
 }
 
 
-def op_of(variant):
-    _, domain, name, *_ = variant.split("/")
-    return name if domain == "ai.onnx" else f"{domain}.{name}"
-
-
-def node_for(variant, inputs, attributes, variables=(0,)):
-    values = [None if it is None else Value(to_constant(it)) for it in inputs]
-    for position in variables:
-        values[position].constant = None
-    node = Node(op_of(variant), values, attributes, opset=int(variant.split("/")[3]))
-    infer(node)
-    return node
-
-
-def accepts(variant, node):
-    return components.find(f"{variant}?")(node)
-
-
 def outcome(kernel, inputs):
     try:
         with np.errstate(all="ignore"):
@@ -153,22 +131,12 @@ def outcome(kernel, inputs):
 
 
 def assert_agrees(variant, node, inputs):
-    """With every combination of the settings, by one kernel, so that what it has prepared is reused."""
-    inputs, offered, chosen = inputs[: len(node.inputs)], {}, {}
+    inputs = inputs[: len(node.inputs)]
     for array in inputs:
         if array is not None:
             array.flags.writeable = False
-
-    def setting(name, values):
-        offered[name] = values
-        return chosen.get(name, values[0])
-
-    expected = outcome(binding.bind(node, NumpyArrays(), variant.rpartition("/")[0]), inputs)
-    kernel = binding.bind(node, NumpyArrays(), variant, setting)
-    outcome(kernel, inputs)
-    for values in product(*offered.values()):
-        chosen.update(zip(offered, values))
-        actual = outcome(kernel, inputs)
+    expected = outcome(binding.bind(node, NumpyArrays()), inputs)
+    for _, actual in with_each_setting(variant, node, lambda kernel: outcome(kernel, inputs)):
         if isinstance(expected, str):
             assert actual == expected
         elif inputs[1].itemsize == 1:
@@ -176,10 +144,6 @@ def assert_agrees(variant, node, inputs):
         else:
             largest = np.abs(expected[np.isfinite(expected)]).max(initial=10)
             assert_same(actual, expected, 0, 1e-4 * largest)
-
-
-def variants_of(op):
-    return [name for name in VARIANTS if op_of(name) == op]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -122,7 +122,7 @@ def slice_(
     return x
 
 
-@lowers("Split", takes="any int64", reads=[1])
+@lowers("Split", "slimrt.Split", takes="any int64", reads=[1])
 def split_(
     plan: Plan,
     x: View,

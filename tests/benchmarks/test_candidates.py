@@ -1,0 +1,89 @@
+"""The tuner's candidates beside the defaults, on shapes from real models. Each test prints its rows."""
+
+from time import process_time
+
+import numpy as np
+import pytest
+from threadpoolctl import threadpool_limits
+
+import slimrt
+from slimrt import binding
+from slimrt.arrays import NumpyArrays
+from tests.benchmarks.test_speed import load
+from tests.support.candidates import accepts, force_passes, node_for, variants_of, with_each_setting
+from tests.support.native import floats
+from tests.support.racing import race
+
+SAME = {"pads": (1, 1, 1, 1)}
+NODES = [
+    ("MatMul", [(4, 384), (384, 1536)], {}),
+    ("MatMul", [(2, 1536), (1536, 384)], {}),
+    ("MatMul", [(16, 1536), (1536, 384)], {}),
+    ("MatMulInteger", [(16, 384), (384, 1536)], {}),
+    ("MatMulInteger", [(16, 1536), (1536, 384)], {}),
+    ("MatMulInteger", [(256, 384), (384, 384)], {}),
+    ("Conv", [(1, 96, 52, 52), (96, 96, 3, 3)], SAME),
+    ("Conv", [(1, 256, 512, 1), (512, 256, 5, 1)], {}),
+    ("Conv", [(1, 96, 48, 80), (24, 96, 3, 3)], SAME),
+    ("Conv", [(32, 128, 4), (64, 128, 3)], {"pads": (1, 1), "strides": (2,)}),
+    ("Conv", [(1, 1, 900, 161), (128, 1, 3, 3)], SAME),
+    ("Conv", [(6, 104, 3, 96), (104, 1, 5, 5)], {"pads": (2, 2, 2, 2), "strides": (2, 1), "group": 104}),
+    ("slimrt.Attention", [(1, 12, 512, 32), (1, 12, 32, 512), (1, 12, 512, 32)], {}),
+]
+TURNS = 9
+
+
+def seconds(kernel, inputs):
+    start = process_time()
+    kernel(*inputs)
+    return process_time() - start
+
+
+def best_ratios(op, inputs, attributes):
+    """For each variant that accepts the node: its best settings, and their time over the default's."""
+    node = node_for(variants_of(op)[0], inputs, attributes)
+    default, ratios = binding.bind(node, NumpyArrays()), {}
+
+    def ratio(kernel):
+        turns = [(seconds(kernel, inputs), seconds(default, inputs)) for _ in range(TURNS)]
+        ours, theirs = map(min, zip(*turns))
+        return ours / theirs
+
+    for variant in variants_of(op):
+        if accepts(variant, node):
+            ratios[variant.rpartition("/")[2]] = min(
+                with_each_setting(variant, node, ratio), key=lambda it: it[1]
+            )
+    return ratios
+
+
+@pytest.mark.parametrize(("op", "shapes", "attributes"), NODES, ids=str)
+def test_variants(benchmark, capsys, op, shapes, attributes):
+    inputs = [floats(*shape) for shape in shapes]
+    if op == "MatMulInteger":
+        inputs = [(it * 30).clip(-127, 127).astype(np.int8) for it in inputs]
+    with threadpool_limits(1):
+        ratios = benchmark.pedantic(best_ratios, (op, inputs, attributes))
+    with capsys.disabled():
+        for name, (settings, ratio) in ratios.items():
+            print(f"\n| {op} {shapes} | {name} {settings} | {ratio:.2f} |", end="")
+    assert min(ratio for _, ratio in ratios.values()) < 1.5
+
+
+@pytest.mark.parametrize("shape", [(1, 16), (2, 128), (4, 512)], ids=str)
+@pytest.mark.parametrize("provider", ["NumpyExecutionProvider", "NativeExecutionProvider"])
+def test_fusions(benchmark, capsys, monkeypatch, provider, shape):
+    sessions = [load(slimrt, "minilm", provider, 1)]
+    for name in "merge_projections", "fuse_encoder_layer":
+        with monkeypatch.context() as patch:
+            force_passes(patch, name)
+            sessions.append(load(slimrt, "minilm", provider, 1))
+    feed = {it.name: np.ones(shape, np.int64) for it in sessions[0].get_inputs()}
+    with threadpool_limits(1):
+        plain, merged, fused = benchmark.pedantic(race, (sessions, feed))
+    with capsys.disabled():
+        print(
+            f"\n| {provider} | {shape} | {plain * 1e3:.0f} | {merged / plain:.2f} | {fused / plain:.2f} |",
+            end="",
+        )
+    assert max(merged, fused) < 1.5 * plain
