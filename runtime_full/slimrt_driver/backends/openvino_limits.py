@@ -95,10 +95,18 @@ def _of_integers(node: Node) -> str | None:
         and "float" in str(source.dtype)
     ):
         return "cuts the result down to 32 bits"
-    is_rounded_anyway = all(isinstance(it, Node) and it.op == "Cast" for it in node.output.users)
-    if node.op in ("ConvInteger", "MatMulInteger") and not is_rounded_anyway:
+    if node.op in ("ConvInteger", "MatMulInteger") and not _is_only_cast(node.output):
         return "sums integers in float32"
     return None
+
+
+def _is_only_cast(sums: Value, *, may_add: bool = True) -> bool:
+    """Sums that go on as floats, perhaps after a bias, would be rounded anyway."""
+    return all(
+        isinstance(it, Node)
+        and (it.op == "Cast" or (it.op == "Add" and may_add and _is_only_cast(it.output, may_add=False)))
+        for it in sums.users
+    )
 
 
 def _of_form(node: Node) -> str | None:
