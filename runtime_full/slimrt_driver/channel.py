@@ -5,7 +5,7 @@ import socket
 import stat
 from array import array
 from time import monotonic
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from slimrt.providers.driver import wire
 
@@ -15,49 +15,48 @@ _CLOSE_ON_EXEC = int(getattr(socket, "MSG_CMSG_CLOEXEC", 0))
 _TRUNCATED = int(socket.MSG_CTRUNC)  # arithmetic on the enum itself takes a microsecond
 
 
-class Request(NamedTuple):
-    verb: int
-    body: Any
-    # Closed after the answer, but for any that is taken out of the list.
-    files: list[BinaryIO]
-
-
 class Channel:
     """A client may be silent for ever between calls, but has `patience` seconds for each message."""
 
     def __init__(self, peer: socket.socket, patience: float) -> None:
         self._peer = peer
         self._patience = patience
-        self._deadline: float | None = (
-            monotonic() + patience
-        )  # the first is due from the moment of connecting
+        self._deadline: float | None = monotonic() + patience  # the first is due from the start
         self._files: list[BinaryIO] = []
         self._number = 0
 
-    def receive(self) -> Request:
-        """Raises ValueError for what is malformed, and EOFError or OSError once the client is gone."""
-        self.close_files()
-        self._number = 0
-        verb, self._number, body = wire.receive(self._read)
-        self._deadline = None
-        return Request(verb, body, self._files)
+    def receive(self) -> tuple[int, bytes, list[BinaryIO]]:
+        """A verb, its text, and files that `answer` closes unless they are taken out of the list.
 
-    def answer(self, outcome: int, body: Any) -> None:
-        self._peer.settimeout(self._patience)
-        wire.send(self._peer, outcome, self._number, body)
+        Raises ValueError for what is malformed, and EOFError or OSError once the client is gone.
+        """
+        self._number = 0
+        verb, self._number, text = wire.receive(self._read)
+        self._deadline = None
+        return verb, text, self._files
+
+    def answer(self, outcome: int, text: bytes) -> None:
+        if self._files:
+            self.close_files()
+        wire.send(self._peer, outcome, self._number, text)
 
     def close_files(self) -> None:
         while self._files:
             self._files.pop().close()
 
     def _read(self) -> bytes:
-        left = None if self._deadline is None else self._deadline - monotonic()
-        if left is not None and left <= 0:
-            raise TimeoutError("timed out")
-        self._peer.settimeout(left)
-        data, attached, flags, _ = self._peer.recvmsg(2**16, _ROOM_FOR_DESCRIPTORS, _CLOSE_ON_EXEC)
-        if left is None:
+        if self._deadline:
+            self._peer.settimeout(max(self._deadline - monotonic(), 0))
+        try:
+            data, attached, flags, _ = self._peer.recvmsg(2**16, _ROOM_FOR_DESCRIPTORS, _CLOSE_ON_EXEC)
+        except (TimeoutError, BlockingIOError):
+            raise ValueError(f"a message took more than {self._patience} seconds to arrive") from None
+        if self._deadline:
+            self._peer.settimeout(None)  # waiting with a timeout takes a second system call
+        else:
             self._deadline = monotonic() + self._patience
+        if not data:
+            raise EOFError
         if attached or flags & _TRUNCATED:
             numbers = b"".join(content for _, kind, content in attached if kind == socket.SCM_RIGHTS)
             self._adopt(array("i", numbers).tolist(), bool(flags & _TRUNCATED))

@@ -32,12 +32,18 @@ class Device:
         }
         self.fingerprint = digest([VERSION, self._facts, sorted(options.items())]).hex()
         self._lock = threading.Lock()
-        self._counts = Counter(clients=0, models=0, runs=0, cache_loads=0)
+        self._counts = Counter(clients=0, models=0, cache_loads=0)
+        self.runs = 0  # only a statistic, and not worth a lock on every run
         self._answers: dict[bytes, list[str]] = {}
         self.key = signing_key() if backend.capabilities.model_cache else b""
 
     def describe(self) -> dict[str, Any]:
-        changing = {"status": self.backend.status(), "process": os.getpid(), **self._counts}
+        changing = {
+            "status": self.backend.status(),
+            "process": os.getpid(),
+            "runs": self.runs,
+            **self._counts,
+        }
         return self._facts | {"fingerprint": self.fingerprint} | changing
 
     def count(self, name: str, change: int = 1) -> None:

@@ -9,13 +9,15 @@ import numpy as np
 from slimrt.arrays import Tensor, to_array
 from slimrt.graph import Graph, Port
 from slimrt.providers.driver.memory import TensorBuffer
-from slimrt.providers.driver.wire import MAX_TENSOR_BYTES, aligned, span_of
+from slimrt.providers.driver.wire import MAX_TENSOR_BYTES, aligned, encode, span_of
+from slimrt.providers.groups import port_of
 
 from .backend import PreparedModel
 from .errors import BadInput, describe
 from .graphs import CARRIED_DTYPES
 
 _NAMES = {np.dtype(name): name for name in CARRIED_DTYPES}  # `dtype.name` takes microseconds
+Row = tuple[str, tuple[int, ...], int]  # a tensor's dtype, shape and start
 
 
 class ServedModel:
@@ -24,85 +26,93 @@ class ServedModel:
     def __init__(self, prepared: PreparedModel, graph: Graph, compiled: Graph, subject: bytes | None) -> None:
         self.prepared = prepared
         self.subject = subject
-        self._input_ports, self._output_ports = compiled.input_ports, compiled.output_ports
-        self._dtypes = [np.dtype(port.dtype) for port in compiled.output_ports]
+        self.input_ports, self.output_ports = compiled.input_ports, [*map(port_of, graph.outputs)]
+        self.computed = len(compiled.outputs)
         # A fusion may leave an output that is an input, a weight or another output.
-        weights = [it for it in graph.outputs if it.constant]
-        self._weights = [to_array(it.constant) for it in weights if it.constant]
+        weights = {it: to_array(it.constant) for it in graph.outputs if it.constant}
         positions = {value: index for index, value in enumerate([*compiled.outputs, *graph.inputs, *weights])}
-        self._sources = [positions[value] for value in graph.outputs]
-        # Most calls have the shapes of the one before, and so the same views.
-        self._last_rows: Any = None
-        self._inputs: list[Tensor] = []
-        self._end = 0
+        self.weights, self.sources = [*weights.values()], [positions[value] for value in graph.outputs]
+        self.is_direct = graph.outputs == compiled.outputs
 
-    def run(self, buffer: TensorBuffer, rows: Any) -> list[Any]:
-        """Both `rows` and the result have `[dtype, shape, start]` for each tensor."""
-        if rows is None or rows != self._last_rows or not buffer.is_mapped:
-            self._take(buffer, rows)
-        space = Space(buffer, self._end)
+
+class Slot:
+    """Room for one output. `port` is the last that it was found to fit."""
+
+    __slots__ = ("array", "end", "port", "row")
+
+    def __init__(self, buffer: TensorBuffer, dtype: np.dtype[Any], shape: Sequence[int], start: int) -> None:
+        self.end = start + int(prod(shape)) * dtype.itemsize
+        if self.end > MAX_TENSOR_BYTES:
+            raise MemoryError(f"a run's tensors are beyond the limit of {MAX_TENSOR_BYTES} bytes")
+        buffer.reserve(self.end)
+        memory = buffer.view(start, self.end) if buffer.is_mapped and start < self.end else None
+        self.array: Tensor = np.ndarray(shape, dtype, memory)
+        self.row: Row = _name_of(dtype), self.array.shape, start
+        self.port: Port | None = None
+
+
+class Call:
+    """A model with its inputs' places, which can run again and again. Outputs follow them in the buffer."""
+
+    def __init__(self, model: ServedModel, buffer: TensorBuffer, rows: Any) -> None:
+        inputs, self._end = [], 0
+        for port, row in zip(model.input_ports, rows, strict=True):
+            expected = aligned(self._end)
+            dtype, shape, start, self._end = span_of(port, *row)
+            if start != expected:
+                raise ValueError("each input must start at the first multiple of 64 after the one before")
+            inputs.append(np.ndarray(shape, dtype, buffer.view(start, self._end).toreadonly()))
+        self._model, self._buffer, self._inputs = model, buffer, tuple(inputs)
+        self._slots: list[Slot] = []
+        self._taken = 0
+        self._rows: list[Row] | None = None
+        self._reply = b""
+
+    def run(self) -> bytes:
+        """The text of the answer."""
+        model, self._taken = self._model, 0
         try:
-            outputs = self.prepared.run(tuple(self._inputs), space.allocate)
+            outputs = model.prepared.run(self._inputs, self._allocate)
         except ValueError as error:
             raise BadInput(describe(error)) from error
-        if len(outputs) != len(self._output_ports):
-            raise ValueError(f"the back end gave {len(outputs)} outputs, not {len(self._output_ports)}")
-        tensors = [*map(_checked, outputs, self._output_ports, self._dtypes), *self._inputs, *self._weights]
-        return [space.place(tensors[index]) for index in self._sources]
+        if len(outputs) != model.computed:
+            raise ValueError(f"the back end gave {len(outputs)} outputs, not {model.computed}")
+        if not model.is_direct:
+            tensors = [*outputs, *self._inputs, *model.weights]
+            outputs = [tensors[index] for index in model.sources]
+        if (rows := [*map(self._place, outputs, model.output_ports)]) != self._rows:
+            self._rows, self._reply = rows, encode(rows)
+        return self._reply
 
-    def _take(self, buffer: TensorBuffer, rows: Any) -> None:
-        inputs, last_end = [], 0
-        for port, row in zip(self._input_ports, rows, strict=True):
-            dtype, shape, start, end = span_of(port, *row)
-            if start != aligned(last_end):
-                raise ValueError("each input must start at the first multiple of 64 after the one before")
-            inputs.append(
-                np.ndarray(shape, dtype, buffer.view(start, end).toreadonly() if start < end else b"")
-            )
-            last_end = end
-        self._last_rows, self._inputs, self._end = rows, inputs, last_end
+    def _allocate(self, dtype: str, shape: Sequence[int]) -> Tensor:
+        return self._take(np.dtype(dtype), tuple(shape)).array
 
-
-def _checked(output: Any, port: Port, dtype: np.dtype[Any]) -> Tensor:
-    tensor: Tensor = np.asarray(output)
-    if tensor.dtype != dtype or not port.admits(tensor.shape):
-        raise ValueError(
-            f"the back end gave {tensor.dtype} of shape {tensor.shape} for {port.dtype} of shape {port.shape}"
-        )
-    return tensor
-
-
-class Space:
-    """The part of a buffer that lies after one call's inputs."""
-
-    __slots__ = ("_allocated", "_buffer", "_end")
-
-    def __init__(self, buffer: TensorBuffer, end: int) -> None:
-        self._buffer = buffer
-        self._end = end
-        self._allocated: dict[int, tuple[Tensor, int]] = {}  # holds each array, so that its id stays its own
-
-    def allocate(self, dtype: str | np.dtype[Any], shape: Sequence[int]) -> Tensor:
-        size = prod(shape) * np.dtype(dtype).itemsize
-        if not (size and self._buffer.is_mapped):
-            return np.empty(shape, dtype)
-        start = self._claim(size)
-        self._buffer.reserve(self._end)
-        array: Tensor = np.ndarray(shape, dtype, self._buffer.view(start, self._end))
-        self._allocated[id(array)] = array, start
-        return array
-
-    def place(self, tensor: Tensor) -> tuple[str, tuple[int, ...], int]:
-        if id(tensor) in self._allocated:
-            start = self._allocated[id(tensor)][1]
+    def _place(self, tensor: Tensor, port: Port) -> Row:
+        for slot in self._slots[: self._taken]:
+            if slot.array is tensor:
+                break
         else:
-            start = self._claim(tensor.nbytes)
-            self._buffer.write(start, self._end, tensor)
-        return _NAMES[tensor.dtype], tensor.shape, start
+            slot = self._take(tensor.dtype, tensor.shape)
+            slot.array[...] = tensor
+        if slot.port is not port:
+            dtype, shape, _ = slot.row
+            if dtype != port.dtype or not port.admits(shape):
+                raise ValueError(f"the back end gave {dtype} {shape} for {port.dtype} {port.shape}")
+            slot.port = port
+        if not self._buffer.is_mapped:
+            self._buffer.write(slot.row[2], slot.end, slot.array)
+        return slot.row
 
-    def _claim(self, size: int) -> int:
-        start = aligned(self._end)
-        if start + size > MAX_TENSOR_BYTES:
-            raise MemoryError(f"a run's tensors are beyond the limit of {MAX_TENSOR_BYTES} bytes")
-        self._end = start + size
-        return start
+    def _take(self, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Slot:
+        slots, index = self._slots, self._taken
+        if index == len(slots) or slots[index].row[1] != shape or slots[index].array.dtype != dtype:
+            start = aligned(slots[index - 1].end if index else self._end)
+            slots[index:] = [Slot(self._buffer, dtype, shape, start)]
+        self._taken += 1
+        return slots[index]
+
+
+def _name_of(dtype: np.dtype[Any]) -> str:
+    if dtype not in _NAMES:
+        raise TypeError(f"tensors of {dtype} do not travel to a client")
+    return _NAMES[dtype]

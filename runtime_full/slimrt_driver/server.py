@@ -68,8 +68,8 @@ class Server:
         self._device.count("clients")
         try:
             while True:
-                channel.answer(*client.handle(channel.receive()))
-        except (ValueError, TimeoutError) as error:
+                channel.answer(*client.handle(*channel.receive()))
+        except ValueError as error:
             self._dismiss(channel, error)
         except (EOFError, OSError):
             pass
@@ -84,4 +84,4 @@ class Server:
     def _dismiss(self, channel: Channel, error: Exception) -> None:
         _log.warning("a client is dismissed: %a", describe(error))
         with suppress(OSError):
-            channel.answer(wire.DISMISSED, describe(error))
+            channel.answer(wire.DISMISSED, wire.encode(describe(error)))

@@ -12,14 +12,14 @@ from slimrt.providers.driver import wire
 from slimrt.providers.driver.memory import SEAL_SHRINK, TensorBuffer
 
 from . import signing
-from .channel import Request
 from .client_files import contents, is_sealed, weights
 from .device import Device, digest
-from .errors import BadInput, describe
+from .errors import BadInput, Malformed, describe
 from .graphs import to_compile
-from .running import ServedModel
+from .running import Call, ServedModel
 
 MAX_MODELS = 1024
+_MOST_CALLS_REMEMBERED, _LONGEST_CALL_REMEMBERED = 128, 2**15
 _log = logging.getLogger(__package__)
 
 
@@ -29,21 +29,26 @@ class Client:
         self._buffer: TensorBuffer | None = None
         self._models: dict[int, ServedModel] = {}
         self._numbers = count(1)
+        self._recent_calls: dict[bytes, Call] = {}
 
-    def handle(self, request: Request) -> tuple[int, Any]:
-        """The outcome and body of the answer. Raises ValueError only for what is no request at all."""
-        verb, file_counts = _VERBS.get(request.verb, (None, ()))
-        if verb is None or len(request.files) not in file_counts or type(request.body) is not dict:
-            raise ValueError(f"no verb {request.verb} takes such a body and {len(request.files)} descriptors")
+    def handle(self, verb: int, text: bytes, files: list[BinaryIO]) -> tuple[int, bytes]:
+        """The outcome and text of the answer."""
         try:
-            return wire.DONE, verb(self, request.body, request.files)
-        except BadInput as error:
-            return wire.BAD_INPUT, describe(error)
-        except KeyError as error:
-            return wire.FAILED, f"{describe(error)} is missing"
+            if verb == wire.RUN and not files:
+                reply = (self._recent_calls.get(text) or self._new_call(text)).run()
+                self._device.runs += 1
+                return wire.DONE, reply
+            method, file_counts = _VERBS.get(verb, (None, ()))
+            if not method or len(files) not in file_counts:
+                raise Malformed(f"there is no verb {verb} that takes {len(files)} descriptors")
+            return wire.DONE, wire.encode(method(self, _body(text), files))
+        except Malformed:
+            raise
         except Exception as error:
-            _log.debug("%s failed", verb.__name__, exc_info=True)
-            return wire.FAILED, describe(error)
+            _log.debug("verb %d failed", verb, exc_info=True)
+            return wire.BAD_INPUT if isinstance(error, BadInput) else wire.FAILED, wire.encode(
+                describe(error)
+            )
 
     def close(self) -> None:
         for number in list(self._models):
@@ -106,21 +111,27 @@ class Client:
                 piece, end = piece[written:], end + written
         return end
 
-    def run(self, body: dict[str, Any], files: list[BinaryIO]) -> list[Any]:
-        if not self._buffer:
-            raise ValueError("this connection has no buffer; one comes with HELLO")
-        rows = self._model(body).run(self._buffer, body["inputs"])
-        self._device.count("runs")
-        return rows
-
     def release(self, body: dict[str, Any], files: list[BinaryIO]) -> None:
         model = self._model(body)
         del self._models[body["model"]]
+        self._recent_calls.clear()
         try:
             model.prepared.release()
         except Exception:
             _log.exception("the back end failed to release a model")
         self._device.count("models", -1)
+
+    def _new_call(self, text: bytes) -> Call:
+        """Most calls have the very text of an earlier one, and need not be parsed or checked again."""
+        body = _body(text)
+        if not self._buffer:
+            raise ValueError("this connection has no buffer; one comes with HELLO")
+        call = Call(self._model(body), self._buffer, body["inputs"])
+        if len(self._recent_calls) >= _MOST_CALLS_REMEMBERED:
+            self._recent_calls.clear()
+        if self._buffer.is_mapped and len(text) <= _LONGEST_CALL_REMEMBERED:
+            self._recent_calls[text] = call
+        return call
 
     def _model(self, body: dict[str, Any]) -> ServedModel:
         if body["model"] not in self._models:
@@ -128,13 +139,22 @@ class Client:
         return self._models[body["model"]]
 
 
-# Each with the numbers of descriptors that it takes.
+def _body(text: bytes) -> dict[str, Any]:
+    try:
+        body = wire.decode(text)
+    except ValueError as error:
+        raise Malformed(f"a request is not JSON: {error}") from error
+    if type(body) is not dict:
+        raise Malformed("a request is not a JSON object")
+    return body
+
+
+# All but RUN, each with the numbers of descriptors that it takes.
 _VERBS: dict[int, tuple[Callable[[Client, dict[str, Any], list[BinaryIO]], Any], tuple[int, ...]]] = {
     wire.HELLO: (Client.hello, (0, 1)),
     wire.SUPPORTED: (Client.supported, (1,)),
     wire.PREPARE: (Client.prepare, (1,)),
     wire.LOAD_CACHE: (Client.prepare, (2,)),
     wire.EXPORT_CACHE: (Client.export_cache, (1,)),
-    wire.RUN: (Client.run, (0,)),
     wire.RELEASE: (Client.release, (0,)),
 }

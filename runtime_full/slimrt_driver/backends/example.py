@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from slimrt.graph import Graph, Node
     from slimrt_driver.backend import Allocate
 
+ZERO = np.float32(0)
+
 
 def gemm(
     a: Tensor, b: Tensor, c: Any = 0, *, alpha: float = 1, beta: float = 1, transA: int = 0, transB: int = 0
@@ -37,7 +39,7 @@ INSTRUCTIONS: dict[str, Callable[..., Any]] = {
     "Mul": np.multiply,
     "MatMul": np.matmul,
     "Gemm": gemm,
-    "Relu": lambda x: np.maximum(x, np.float32(0)),
+    "Relu": lambda x: np.maximum(x, ZERO),
     "Tanh": np.tanh,
 }
 

@@ -44,10 +44,10 @@ class TensorBuffer:
     def __init__(self, file: BinaryIO, may_map: bool) -> None:
         self.file = file
         self.is_mapped = may_map
-        self._mapping: Any = b""
+        self._mapping = memoryview(b"")
 
     def reserve(self, end: int) -> None:
-        if end > len(self._mapping) and end > os.fstat(self.file.fileno()).st_size:
+        if end > os.fstat(self.file.fileno()).st_size:
             self.file.truncate(1 << (end - 1).bit_length())  # pages cost nothing until they are used
 
     def view(self, start: int, end: int) -> memoryview:
@@ -55,20 +55,20 @@ class TensorBuffer:
         if not self.is_mapped:
             view = memoryview(os.pread(self.file.fileno(), end - start, start))
         else:
-            if end > len(self._mapping):
-                self._mapping = mmap(self.file.fileno(), 0)
-            view = memoryview(self._mapping)[start:end]
+            if start < end > len(self._mapping):
+                self._mapping = memoryview(mmap(self.file.fileno(), 0))
+            view = self._mapping[start:end]
         if len(view) < end - start:
             raise ValueError("a tensor lies outside the shared buffer")
         return view
 
     def write(self, start: int, end: int, tensor: Any) -> None:
-        if start == end:
-            return
-        data = memoryview(tensor)
-        data = (data if data.c_contiguous else memoryview(tensor.copy())).cast("B")
-        self.reserve(end)
-        if self.is_mapped:
-            self.view(start, end)[:] = data
-        elif os.pwrite(self.file.fileno(), data, start) != end - start:
-            raise OSError("the shared buffer is full")
+        if start < end:
+            data = memoryview(tensor)
+            data = (data if data.c_contiguous else memoryview(tensor.copy())).cast("B")
+            if end > len(self._mapping):
+                self.reserve(end)
+            if self.is_mapped:
+                self.view(start, end)[:] = data
+            elif os.pwrite(self.file.fileno(), data, start) != end - start:
+                raise OSError("the shared buffer is full")

@@ -8,6 +8,7 @@ from ..groups import report_failure
 from ..settings import provider_settings
 from .connection import Refused
 from .link import Link
+from .running import RemoteModel
 from .uploading import Uploader
 
 TYPE_CHECKING = False
@@ -74,9 +75,7 @@ class DriverProvider:
         return group
 
     def run(self, group: Graph, inputs: Sequence[Any]) -> list[Any]:
-        outputs: list[Any] = self.link.use(
-            lambda connection: connection.run(self._model(connection, group), group, inputs, self._arrays)
-        )
+        outputs = self.link.use(self._run, group, inputs)
         self.link.faults = 0
         return outputs
 
@@ -87,10 +86,14 @@ class DriverProvider:
         self.answered_by.add(connection.fingerprint)
         return self._uploader.ask(connection, nodes)
 
-    def _model(self, connection: Connection, group: Graph) -> int:
+    def _run(self, connection: Connection, group: Graph, inputs: Sequence[Any]) -> list[Any]:
+        return self._model(connection, group).run(connection, inputs)
+
+    def _model(self, connection: Connection, group: Graph) -> RemoteModel:
         if group not in connection.models:
             try:
-                connection.models[group] = self._uploader.prepare(connection, group)
+                number = self._uploader.prepare(connection, group)
+                connection.models[group] = RemoteModel(number, group, self._arrays)
             except Refused as error:
                 connection.models[group] = str(error)
         if isinstance(model := connection.models[group], str):

@@ -16,7 +16,7 @@ from ...graph import MAX_RANK
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any, TypeAlias
+    from typing import Any, BinaryIO, TypeAlias
 
     from ...graph import Port
 
@@ -33,38 +33,54 @@ SMALL_WEIGHT_BYTES = 1024  # larger weights are sent only to be compiled
 
 _MAGIC = b"SLRT"
 _HEADER = Struct("<4sHHII")  # the magic, the version, a verb or an outcome, the call's number, the length
+_HEADER_BYTES = 16
+_NO_SIGPIPE = int(getattr(socket, "MSG_NOSIGNAL", 0))  # a program may have given SIGPIPE its default back
 
 
-def send(peer: socket.socket, kind: int, number: int, body: Any, descriptors: Sequence[int] = ()) -> None:
-    text = json.dumps(body).encode()
-    message = _HEADER.pack(_MAGIC, PROTOCOL_VERSION, kind, number, len(text)) + text
-    flags = getattr(socket, "MSG_NOSIGNAL", 0)  # a program may have given SIGPIPE its default back
-    if descriptors:
-        rights = socket.SOL_SOCKET, socket.SCM_RIGHTS, Struct(f"{len(descriptors)}i").pack(*descriptors)
-        message = message[peer.sendmsg([message], [rights], flags) :]
-    if message:
-        peer.sendall(message, flags)
+def encode(body: Any) -> bytes:
+    return json.dumps(body).encode()
 
 
-def receive(read: Callable[[], bytes]) -> tuple[int, int, Any]:
-    """The kind, number and body of one message. The sides take turns, so nothing may follow it."""
-    data, length = bytearray(), 0
-    while len(data) < _HEADER.size + length:
-        if not (chunk := read()):
-            raise EOFError("the connection was closed")
-        data += chunk
-        if not _MAGIC.startswith(data[:4]):
-            raise ValueError("the peer does not speak slimrt's driver protocol")
-        if len(data) >= _HEADER.size:
-            _, version, kind, number, length = _HEADER.unpack_from(data)
-            if version != PROTOCOL_VERSION:
-                raise ValueError(f"the peer speaks version {version} of the protocol, not {PROTOCOL_VERSION}")
-            if not len(data) - _HEADER.size <= length <= MAX_MESSAGE_BYTES:
-                raise ValueError(f"a message of {length} bytes is too long, or more follows it")
+def decode(text: bytes) -> Any:
     try:
-        return kind, number, json.loads(data[_HEADER.size :].decode())
+        return json.loads(text.decode())
     except RecursionError:
         raise ValueError("a message is nested too deeply") from None
+
+
+def send(peer: socket.socket, kind: int, number: int, text: bytes, files: Sequence[BinaryIO] = ()) -> None:
+    message = _HEADER.pack(_MAGIC, PROTOCOL_VERSION, kind, number, len(text)) + text
+    if files:
+        descriptors = Struct(f"{len(files)}i").pack(*[file.fileno() for file in files])
+        rights = socket.SOL_SOCKET, socket.SCM_RIGHTS, descriptors
+        message = message[peer.sendmsg([message], [rights], _NO_SIGPIPE) :]
+    if message:
+        peer.sendall(message, _NO_SIGPIPE)
+
+
+def receive(read: Callable[[], bytes]) -> tuple[int, int, bytes]:
+    """The kind, number and text of one message. The sides take turns, so nothing may follow it.
+
+    `read` gives the bytes that have come, at least one, or raises.
+    """
+    data = read()
+    while len(data) < _HEADER_BYTES and _MAGIC.startswith(data[:4]):
+        data += read()
+    magic, version, kind, number, length = _HEADER.unpack_from(data.ljust(_HEADER_BYTES))
+    if magic != _MAGIC:
+        raise ValueError("the peer does not speak slimrt's driver protocol")
+    if version != PROTOCOL_VERSION:
+        raise ValueError(f"the peer speaks version {version} of the protocol, not {PROTOCOL_VERSION}")
+    if length > MAX_MESSAGE_BYTES:
+        raise ValueError(f"a message of {length} bytes is beyond the limit of {MAX_MESSAGE_BYTES}")
+    text = data[_HEADER_BYTES:]
+    if len(text) != length:
+        longer = bytearray(text)
+        while len(longer) < length:
+            longer += read()
+        if len(text := bytes(longer)) > length:
+            raise ValueError("more follows a message")
+    return kind, number, text
 
 
 def aligned(offset: int) -> int:
