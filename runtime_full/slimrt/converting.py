@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
+
 from .formats.slim_writer import write_slim
 from .loading import load_model, naming
 from .pipeline import transform
@@ -18,9 +20,10 @@ if TYPE_CHECKING:
 def convert(source: str | bytes, path: str, level: int = 99, providers: Sequence[Any] = ()) -> None:
     """Write a .slim file. The nodes that `providers` take are fused only into ops that they run."""
     chosen = choose_providers([*providers, NUMPY], None)
-    if DRIVER in chosen:  # without the device's answers the file would not suit it, so there is no fallback
-        chosen[DRIVER]["provider"] = DriverProvider(chosen[DRIVER], lambda: False)
-    with naming(source):
+    with ExitStack() as stack, naming(source):
+        if DRIVER in chosen:  # with no fallback: the file would not suit a device that did not answer
+            chosen[DRIVER]["provider"] = driver = DriverProvider(chosen[DRIVER], lambda: False)
+            stack.callback(driver.link.close)
         model = load_model(source)
         if model.is_converted:
             infer_afresh(model.graph)

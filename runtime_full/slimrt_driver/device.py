@@ -17,7 +17,7 @@ from .backend import Backend
 from .graphs import obstacle, part_of
 from .state import signing_key
 
-_REMEMBERED_QUESTIONS = 512
+_MOST_QUESTIONS_REMEMBERED, _MOST_NODES_REMEMBERED = 512, 50_000
 
 
 class Device:
@@ -59,7 +59,10 @@ class Device:
             reasons = self._ask(decode())
             with self._lock:
                 self._answers[question] = reasons
-                if len(self._answers) > _REMEMBERED_QUESTIONS:
+                while (
+                    len(self._answers) > _MOST_QUESTIONS_REMEMBERED
+                    or sum(map(len, self._answers.values())) > _MOST_NODES_REMEMBERED
+                ):
                     del self._answers[next(iter(self._answers))]
         return reasons
 

@@ -9,6 +9,7 @@ import pytest
 from tests.support.workloads import ROOT
 
 RUNTIME, TRACER, BUILDER = "runtime_full/slimrt", "tracer/slimrt_tracer", "builder/slimrt_builder"
+SERVICE = "runtime_full/slimrt_driver"
 
 
 def imports(package):
@@ -63,10 +64,16 @@ def test_tracer_needs_only_itt():
 
 
 def test_builder_never_imports_the_runtime():
-    assert not [it for it in imports(BUILDER) if it[1].partition(".")[0] == "slimrt"]
+    assert not [it for it in imports(BUILDER) if it[1].partition(".")[0] in ("slimrt", "slimrt_driver")]
 
 
-@pytest.mark.parametrize("package", [RUNTIME, TRACER, BUILDER])
+def test_service_unpickles_nothing_and_only_back_ends_need_a_vendor():
+    foreign = outside(SERVICE, {"numpy", "slimrt", "slimrt_driver"})
+    assert all(file.startswith("backends/") for file, _ in foreign)
+    assert not [it for it in imports(SERVICE) + imports(RUNTIME) if it[1].startswith(("pickle", "marshal"))]
+
+
+@pytest.mark.parametrize("package", [RUNTIME, SERVICE, TRACER, BUILDER])
 def test_nothing_imports_generated_files_scripts_or_tests(package):
     assert not [it for it in imports(package) if it[1].partition(".")[0] in ("generated", "scripts", "tests")]
 

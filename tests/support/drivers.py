@@ -9,9 +9,16 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from slimrt.formats.plain_encoding import Encoder
+from slimrt.loading import load_model
+from slimrt.passes.driver import optimise
+from slimrt.providers.driver import wire
 from slimrt.providers.driver.connection import Connection
+from slimrt.providers.driver.memory import shared_file
+from tests.support.models import parse
 from tests.support.workloads import ROOT
 
 DRIVER = "DriverExecutionProvider"
@@ -85,3 +92,58 @@ def vacant_service():
 def serving(backend="example", *arguments):
     with vacant_service() as service:
         yield service.start(backend, *arguments)
+
+
+def dense_model(seed=0, size=4):
+    """Two groups for the example driver, with a node between them that it lacks."""
+    weights = np.random.default_rng(seed).standard_normal((size, size), np.float32) / size**0.5
+    text = f"""g (float[N, {size}] x) => (float[N, {size}] y) {{
+        product = MatMul(x, w)
+        rectified = Relu(product)
+        wave = Sin(rectified)
+        y = Add(wave, x)
+    }}"""
+    return parse(text, weights={"w": weights.astype(np.float32)})
+
+
+def dense_feed(size=4, rows=1):
+    return {"x": np.linspace(-1, 2, rows * size, dtype=np.float32).reshape(rows, size)}
+
+
+def runs_on(service, loaded, feed):
+    """How many groups the device ran for one run of the session."""
+    before = service.describe()["runs"]
+    loaded.run(None, feed)
+    return service.describe()["runs"] - before
+
+
+@contextmanager
+def connected(service):
+    """A connection for calling the verbs directly."""
+    connection = Connection(60)
+    try:
+        connection.open(str(service.socket))
+        yield connection
+    finally:
+        connection.close()
+
+
+def graph_request(model):
+    """The body of a PREPARE of the whole model, and the bytes of its weights."""
+    encoder, data, places = Encoder(), b"", []
+    graph = load_model(model.SerializeToString()).graph
+    optimise(graph, {}, {})
+    encoded = encoder.whole(graph)
+    for weight in encoder.weights:
+        data = data.ljust(wire.aligned(len(data)), b"\0")
+        places.append([len(data), len(weight.data)])
+        data += weight.data
+    body = {"graph": encoded, "weights": places, "options": {}, "digests": encoder.digests}
+    return wire.decode(wire.encode(body)), data
+
+
+def file_of(data):
+    file = shared_file()
+    file.write(data)
+    file.flush()
+    return file

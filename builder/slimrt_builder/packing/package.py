@@ -13,7 +13,7 @@ from ..catalogue import Kernel, Variant, full_catalogue
 from ..lock import Lock
 from ..processes import run_python
 from ..registry import generate_registry
-from ..selection import NATIVE_PROVIDER, requirements
+from ..selection import DRIVER_PROVIDER, NATIVE_PROVIDER, requirements
 from ..source import runtime_version
 from ..stripping import cut_modules, strip
 from ..tables import built_in_module
@@ -59,7 +59,8 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
         replaced["embedded_names"] = f"EMBEDDED = {tuple(sorted(lock.models))!r}"
     if lock.table is not None:
         replaced["tuning.built_in"] = built_in_module(lock.table)
-    if lock.granularity == "block":
+    # With a driver, the device of the day decides which branches of the passes and kernels are taken.
+    if lock.granularity == "block" and DRIVER_PROVIDER not in lock.components:
         replaced |= cut_modules(lock.lines, _kept_whole(lock))
     return replaced
 

@@ -72,7 +72,10 @@ class Connection:
         if self._socket.gettimeout() != timeout:
             self._socket.settimeout(timeout)
         self._calls = (self._calls + 1) % 2**32
-        send(self._socket, verb, self._calls, request, files)
+        try:
+            send(self._socket, verb, self._calls, request, files)
+        except BrokenPipeError:
+            pass  # the service may have said why
         outcome, number, reply = receive(self._read)
         if number == self._calls:
             if outcome == DONE:

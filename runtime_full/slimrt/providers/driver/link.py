@@ -62,5 +62,3 @@ class Link:
         connection, self.connection = self.connection, None
         if connection:
             connection.close()
-
-    __del__ = close
