@@ -54,8 +54,7 @@ class Client:
         for number in list(self._models):
             self.release({"model": number}, [])
         if self._buffer:
-            self._buffer.file.close()
-        self._buffer = None
+            self._buffer.close()
 
     def hello(self, body: dict[str, Any], files: list[BinaryIO]) -> dict[str, Any]:
         if files:
@@ -83,11 +82,11 @@ class Client:
         graph = decode_graph(body["graph"], buffers)
         compiled = to_compile(graph, backend.capabilities)
         subject = None
-        if is_cached or "digests" in body:
-            if not backend.capabilities.model_cache:
-                raise ValueError("the device has no model cache")
+        if backend.capabilities.model_cache and "digests" in body:
             subject = digest([self._device.fingerprint, body["graph"], options, body["digests"]])
-        if subject and is_cached:
+        if is_cached:
+            if not subject:
+                raise ValueError("the device has no model cache, or the request no digests")
             cache = signing.unpack(contents(files[1]), self._device.key, subject)
             prepared = backend.prepare_from_cache(compiled, cache, options)
             self._device.count("cache_loads")
@@ -104,7 +103,7 @@ class Client:
     def export_cache(self, body: dict[str, Any], files: list[BinaryIO]) -> int:
         model, end = self._model(body), 0
         if model.subject is None:
-            raise ValueError("the model was prepared without digests")
+            raise ValueError("the device has no model cache, or the model came without digests")
         for piece in signing.pack(model.prepared.export_cache(), self._device.key, model.subject):
             while piece:
                 written = os.pwrite(files[0].fileno(), piece, end)

@@ -1,5 +1,6 @@
 """A session with a driver that works."""
 
+import gc
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 import slimrt
 from slimrt.errors import Fail, InvalidArgument
+from slimrt.providers.driver.provider import DriverProvider
 from tests.support.backends import EVERYTHING
 from tests.support.drivers import DRIVER, dense_feed, dense_model, runs_on, serving, wait_until
 from tests.support.models import parse, single_op
@@ -162,6 +164,12 @@ def test_bad_feed_is_the_users_error_and_keeps_the_connection(example, may_fall_
     assert runs_on(example, loaded, dict.fromkeys("ab", np.ones(2, np.float32))) == 1
 
 
+def test_bad_feed_gives_no_warning_whatever_the_device_makes_of_it(everything):
+    model = parse("g (float[A] a, int64[1] at) => (float[1] y) { y = Gather(a, at) }")
+    with pytest.raises(InvalidArgument, match="Gather"):
+        session(model, providers=everything.providers()).run(None, {"a": [1.0], "at": [5]})
+
+
 def test_threads_may_run_at_once(example):
     loaded = session(MODEL, providers=example.providers())
     feeds = [{"x": dense_feed(rows=1 + index % 7)["x"] + index} for index in range(200)]
@@ -185,6 +193,17 @@ def test_dropped_session_releases_its_models_and_descriptors_at_once(example):
     del loaded
     assert len(os.listdir("/dev/fd")) <= descriptors
     wait_until(lambda: models() == 0)
+
+
+def test_model_that_a_session_has_no_more_use_for_is_released(example):
+    """As are the candidates that tuning tries."""
+    wait_until(lambda: example.describe()["models"] == 0)
+    provider = DriverProvider(example.providers()[0][1], lambda: False)
+    for _ in range(3):
+        session(MODEL, providers=[provider])
+        gc.collect()
+    assert example.describe()["models"] == 2
+    provider.link.close()
 
 
 def run_program(program, service, model, folder):
@@ -237,5 +256,5 @@ def test_without_memfd_tensors_travel_in_files(monkeypatch, everything):
 
 def test_client_imports_no_numpy():
     program = f"import sys; sys.path.insert(0, {str(ROOT / 'runtime_full')!r}); import slimrt; "
-    program += f"assert {DRIVER!r} in slimrt.get_all_providers()"
-    subprocess.run([sys.executable, "-I", "-S", "-c", program], check=True, env={"SLIMRT_PROVIDERS": "numpy"})
+    program += "assert slimrt.components.find('provider/driver')"
+    subprocess.run([sys.executable, "-I", "-S", "-c", program], check=True)

@@ -34,3 +34,11 @@ def with_graph(data, graph):
     start = len(text).to_bytes(8, "little") + text
     entries["checksum"] = crc32(start + entries["graph"]).to_bytes(4, "little")
     return start + b"".join(entries.values())
+
+
+def places(data):
+    """Each item of plain data at any depth, as its holder and its key."""
+    for key in data if isinstance(data, dict) else range(len(data)):
+        yield data, key
+        if isinstance(data[key], dict | list):
+            yield from places(data[key])

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -70,11 +70,8 @@ class Service:
 
     def describe(self):
         """With its counts of `clients` (this one too), `models`, `runs` and `cache_loads`."""
-        connection = Connection(60)
-        try:
+        with closing(Connection(60)) as connection:
             return connection.open(str(self.socket))
-        finally:
-            connection.close()
 
 
 @contextmanager
@@ -120,12 +117,9 @@ def runs_on(service, loaded, feed):
 @contextmanager
 def connected(service):
     """A connection for calling the verbs directly."""
-    connection = Connection(60)
-    try:
+    with closing(Connection(60)) as connection:
         connection.open(str(service.socket))
         yield connection
-    finally:
-        connection.close()
 
 
 def graph_request(model):

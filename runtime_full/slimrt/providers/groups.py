@@ -86,14 +86,14 @@ class Group:
                 if len(outputs) != len(self.graph.outputs):
                     raise ValueError(f"it gave {len(outputs)} outputs, not {len(self.graph.outputs)}")
                 return outputs
-        except InvalidArgument as error:
+        except Exception as error:
             if not self._may_fall_back():
-                raise
-            outputs = self._run_on_numpy(inputs)  # which raises, if the inputs really are to blame
+                if isinstance(error, InvalidArgument):
+                    raise
+                self._report(error)
+            outputs = self._run_on_numpy(inputs)  # if this raises too, the inputs were to blame
             self._report(error)
             return outputs
-        except Exception as error:
-            self._report(error)
         if not components.has_numpy():
             unaided: type[Unaided] = components.need("provider/unaided")
             return unaided.insist(self.provider, self._prepared, inputs)

@@ -34,5 +34,6 @@ class Provider(Protocol):
     def run(self, prepared: Any, inputs: Sequence[Any]) -> Sequence[Any] | None:
         """The group's outputs as new arrays, or None to leave the call to numpy. Threads call it at once.
 
-        It raises InvalidArgument to blame the inputs, and has not failed if numpy refuses them too.
+        It has not failed if numpy refuses the inputs too. To blame them where fallback is off, it
+        raises InvalidArgument.
         """

@@ -8,7 +8,7 @@ import pytest
 
 import slimrt
 from slimrt.errors import InvalidGraph, InvalidProtobuf
-from tests.support.converted import converted, stored_graph, with_graph
+from tests.support.converted import converted, places, stored_graph, with_graph
 from tests.support.providers import Accelerator
 from tests.support.workloads import EDGE_CASES, ROOT
 
@@ -77,13 +77,6 @@ def test_forged_graph(path, value, message):
     holder[path[-1]] = value
     with pytest.raises(InvalidGraph, match=message):
         slimrt.InferenceSession(with_graph(SAMPLE, graph))
-
-
-def places(data):
-    for key in data if isinstance(data, dict) else range(len(data)):
-        yield data, key
-        if isinstance(data[key], dict | list):
-            yield from places(data[key])
 
 
 def test_random_forgeries_give_a_session_or_a_typed_error(tmp_path):

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, BinaryIO
 
-    from ...graph import Graph
-    from .running import RemoteModel
 
 _SLACK_SECONDS = 0.01  # saves a system call for each quick answer
 
@@ -28,8 +26,7 @@ class Refused(Exception):
 class Connection:
     def __init__(self, timeout: float) -> None:
         self.process = os.getpid()
-        # Each graph that was prepared, or the device's reason for refusing it.
-        self.models: dict[Graph, RemoteModel | str] = {}
+        self.abandoned: list[int] = []  # models to release; a finalizer must not make a call itself
         self._timeout = timeout
         self._calls = 0
         self._socket = socket.socket(socket.AF_UNIX)
@@ -51,7 +48,8 @@ class Connection:
 
     def close(self) -> None:
         """The service then releases this client's models."""
-        with self._socket, self.buffer.file:
+        self.buffer.close()
+        with self._socket:
             try:
                 if self.process == os.getpid():  # a forked child may hold it open, or be the one to close it
                     self._socket.shutdown(socket.SHUT_RDWR)

@@ -46,6 +46,10 @@ class TensorBuffer:
         self.is_mapped = may_map
         self._mapping = memoryview(b"")
 
+    def close(self) -> None:
+        self._mapping = memoryview(b"")
+        self.file.close()
+
     def reserve(self, end: int) -> None:
         if end > os.fstat(self.file.fileno()).st_size:
             self.file.truncate(1 << (end - 1).bit_length())  # pages cost nothing until they are used

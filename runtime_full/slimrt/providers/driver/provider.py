@@ -34,10 +34,10 @@ _NOT_FOR_THE_DEVICE = {
 
 
 class DriverProvider:
-    """A group is prepared once for each connection, so it outlives any of them."""
+    """One session's use of a service. It does not connect before it is first asked something."""
 
     name = DRIVER
-    checks_shapes = True  # both sides size their buffers from real tensors
+    checks_shapes = True  # both sides size their buffers from real tensors, and check those against the ports
 
     def __init__(self, options: Mapping[str, Any], may_fall_back: Callable[[], bool]) -> None:
         settings = provider_settings(_TIMEOUTS, options)
@@ -67,15 +67,16 @@ class DriverProvider:
             self.report(error)
             return [str(error)] * len(nodes)
 
-    def prepare(self, group: Graph) -> Graph:
+    def prepare(self, group: Graph) -> RemoteModel:
+        model = RemoteModel(group, self._uploader, self._arrays)
         try:
-            self.link.use(self._model, group)
+            self.link.use(model.prepare)
         except (ConnectionError, Refused, InvalidArgument) as error:
             self.report(error)
-        return group
+        return model
 
-    def run(self, group: Graph, inputs: Sequence[Any]) -> list[Any]:
-        outputs = self.link.use(self._run, group, inputs)
+    def run(self, model: RemoteModel, inputs: Sequence[Any]) -> list[Any]:
+        outputs = self.link.use(model.run, inputs)
         self.link.faults = 0
         return outputs
 
@@ -85,20 +86,6 @@ class DriverProvider:
     def _ask(self, connection: Connection, nodes: Sequence[Node]) -> list[bool | str]:
         self.answered_by.add(connection.fingerprint)
         return self._uploader.ask(connection, nodes)
-
-    def _run(self, connection: Connection, group: Graph, inputs: Sequence[Any]) -> list[Any]:
-        return self._model(connection, group).run(connection, inputs)
-
-    def _model(self, connection: Connection, group: Graph) -> RemoteModel:
-        if group not in connection.models:
-            try:
-                number = self._uploader.prepare(connection, group)
-                connection.models[group] = RemoteModel(number, group, self._arrays)
-            except Refused as error:
-                connection.models[group] = str(error)
-        if isinstance(model := connection.models[group], str):
-            raise Refused(model)
-        return model
 
 
 def _seconds(name: str, given: Any) -> float:

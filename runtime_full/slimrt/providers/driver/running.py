@@ -1,9 +1,10 @@
-"""Runs a model that the service holds."""
+"""A model that the service holds."""
 
 from __future__ import annotations
 
 from ...errors import InvalidArgument
-from .wire import MAX_TENSOR_BYTES, RUN, aligned, decode, encode, span_of
+from .connection import Refused
+from .wire import MAX_TENSOR_BYTES, RELEASE, RUN, aligned, decode, encode, span_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,21 +14,42 @@ if TYPE_CHECKING:
     from ...arrays import NumpyArrays
     from ...graph import Graph
     from .connection import Connection
+    from .uploading import Uploader
     from .wire import Span
 
 
 class RemoteModel:
-    """Most calls have the shapes of the one before, and then neither message is composed or checked again."""
+    """A group, which is prepared once for each connection, and so outlives any of them."""
 
-    def __init__(self, number: int, graph: Graph, arrays: NumpyArrays) -> None:
-        self._number = number
+    def __init__(self, graph: Graph, uploader: Uploader, arrays: NumpyArrays) -> None:
         self._graph = graph
+        self._uploader = uploader
         self._arrays = arrays
+        self._connection: Connection | None = None
+        self._number: int | str = ""  # the service's for it, or else its reason for refusing
         self._shapes: list[tuple[int, ...]] | None = None
         self._reply: bytes | None = None
         self._outputs: list[Span] = []
 
+    def __del__(self) -> None:
+        if self._connection and isinstance(self._number, int):
+            self._connection.abandoned.append(self._number)
+
+    def prepare(self, connection: Connection) -> None:
+        if connection is not self._connection:
+            while connection.abandoned:
+                connection.call(RELEASE, {"model": connection.abandoned.pop()})
+            try:
+                self._number = self._uploader.prepare(connection, self._graph)
+            except Refused as error:
+                self._number = str(error)
+            self._connection, self._shapes = connection, None
+        if type(self._number) is str:
+            raise Refused(self._number)
+
     def run(self, connection: Connection, inputs: Sequence[Any]) -> list[Any]:
+        """Most calls have the shapes of the one before, and then no message is composed or checked again."""
+        self.prepare(connection)
         buffer, outputs = connection.buffer, []
         if (shapes := [tensor.shape for tensor in inputs]) != self._shapes:
             self._lay_out(inputs)

@@ -13,6 +13,7 @@ from ...markers import component
 from ...options import SessionOptions
 from ...pipeline import load_program
 from ..choosing import DRIVER
+from ..groups import GROUP
 from .provider import DriverProvider
 
 TYPE_CHECKING = False
@@ -50,7 +51,7 @@ def load_supervised(
     def load() -> tuple[Model, NumpyArrays, Any]:
         loaded = load_program(source, kept, providers, disabled_optimizers, observe, is_allowed)
         for node in loaded[0].graph.walk() if is_strict else ():
-            if getattr(node.attributes.get("group"), "provider", None) is not provider:
+            if node.op != GROUP or node.attributes["group"].provider is not provider:
                 raise Fail(f"{_STRICT} is set, but {DRIVER} leaves nodes to the CPU")
         return loaded
 
