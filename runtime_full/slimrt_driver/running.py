@@ -40,14 +40,16 @@ class Slot:
 
     __slots__ = ("array", "end", "port", "row")
 
-    def __init__(self, buffer: TensorBuffer, dtype: np.dtype[Any], shape: Sequence[int], start: int) -> None:
-        self.end = start + int(prod(shape)) * dtype.itemsize
+    def __init__(self, buffer: TensorBuffer, dtype: str, shape: Sequence[int], start: int) -> None:
+        if dtype not in CARRIED_DTYPES:
+            raise TypeError(f"tensors of {dtype!r} do not travel to a client")
+        self.end = start + int(prod(shape)) * np.dtype(dtype).itemsize
         if self.end > MAX_TENSOR_BYTES:
             raise MemoryError(f"a run's tensors are beyond the limit of {MAX_TENSOR_BYTES} bytes")
         buffer.reserve(self.end)
         memory = buffer.view(start, self.end) if buffer.is_mapped and start < self.end else None
         self.array: Tensor = np.ndarray(shape, dtype, memory)
-        self.row: Row = _name_of(dtype), self.array.shape, start
+        self.row: Row = dtype, self.array.shape, start
         self.port: Port | None = None
 
 
@@ -85,14 +87,14 @@ class Call:
         return self._reply
 
     def _allocate(self, dtype: str, shape: Sequence[int]) -> Tensor:
-        return self._take(np.dtype(dtype), tuple(shape)).array
+        return self._take(dtype, tuple(shape)).array
 
     def _place(self, tensor: Tensor, port: Port) -> Row:
         for slot in self._slots[: self._taken]:
             if slot.array is tensor:
                 break
         else:
-            slot = self._take(tensor.dtype, tensor.shape)
+            slot = self._take(_NAMES.get(tensor.dtype) or str(tensor.dtype), tensor.shape)
             slot.array[...] = tensor
         if slot.port is not port:
             dtype, shape, _ = slot.row
@@ -103,16 +105,10 @@ class Call:
             self._buffer.write(slot.row[2], slot.end, slot.array)
         return slot.row
 
-    def _take(self, dtype: np.dtype[Any], shape: tuple[int, ...]) -> Slot:
+    def _take(self, dtype: str, shape: tuple[int, ...]) -> Slot:
         slots, index = self._slots, self._taken
-        if index == len(slots) or slots[index].row[1] != shape or slots[index].array.dtype != dtype:
+        if index == len(slots) or slots[index].row[:2] != (dtype, shape):
             start = aligned(slots[index - 1].end if index else self._end)
             slots[index:] = [Slot(self._buffer, dtype, shape, start)]
         self._taken += 1
         return slots[index]
-
-
-def _name_of(dtype: np.dtype[Any]) -> str:
-    if dtype not in _NAMES:
-        raise TypeError(f"tensors of {dtype} do not travel to a client")
-    return _NAMES[dtype]

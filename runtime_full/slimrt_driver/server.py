@@ -8,6 +8,8 @@ import time
 from contextlib import suppress
 from typing import NoReturn
 
+import numpy as np
+
 from slimrt.providers.driver import wire
 
 from .channel import Channel
@@ -66,6 +68,7 @@ class Server:
     def _attend(self, peer: socket.socket) -> None:
         channel, client = Channel(peer, self._patience), Client(self._device)
         self._device.count("clients")
+        np.seterr(all="ignore")  # for this thread: in ONNX, overflow and NaN are answers and not mistakes
         try:
             while True:
                 channel.answer(*client.handle(*channel.receive()))

@@ -100,6 +100,24 @@ def test_strided_inputs_travel(example):
     assert_same(loaded.run(None, feed), [np.maximum(feed["x"].T, 0)])
 
 
+@pytest.mark.parametrize(
+    ("op", "shapes", "attributes"),
+    [
+        *((op, [(2, 3), (3,)], {}) for op in ("Add", "Sub", "Mul", "MatMul")),
+        *((op, [shape], {}) for op in ("Relu", "Tanh") for shape in ((), (2, 3))),
+        ("MatMul", [(3,), (3,)], {}),
+        ("Gemm", [(2, 3), (3, 4)], {}),
+        ("Gemm", [(3, 2), (4, 3), (4,)], {"transA": 1, "transB": 1, "alpha": 0.5, "beta": 2.0}),
+    ],
+)
+def test_example_driver_matches_onnxruntime(example, op, shapes, attributes):
+    draw = np.random.default_rng(0).standard_normal
+    model, feed = single_op(op, [draw(it, np.float32) for it in shapes], opset=17, **attributes)
+    loaded = session(model, providers=example.providers())
+    assert runs_on(example, loaded, feed) == 1
+    assert_same(loaded.run(None, feed), run_onnxruntime(model, feed))  # this time, in place
+
+
 def test_shapes_may_change_and_earlier_outputs_stay_as_they_were(example):
     loaded = session(MODEL, providers=example.providers())
     feeds = [dense_feed(rows=rows) for rows in (1, 3, 0, 70_000, 3, 1)] + [{"x": FEED["x"] + 1}]
@@ -198,7 +216,8 @@ def test_dropped_session_releases_its_models_and_descriptors_at_once(example):
 def test_model_that_a_session_has_no_more_use_for_is_released(example):
     """As are the candidates that tuning tries."""
     wait_until(lambda: example.describe()["models"] == 0)
-    provider = DriverProvider(example.providers()[0][1], lambda: False)
+    provider = DriverProvider({"socket": str(example.socket)}, lambda: False)
+    provider.name = "Shared"
     for _ in range(3):
         session(MODEL, providers=[provider])
         gc.collect()

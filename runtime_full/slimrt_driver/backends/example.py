@@ -23,23 +23,23 @@ if TYPE_CHECKING:
     from slimrt.graph import Graph, Node
     from slimrt_driver.backend import Allocate
 
-ZERO = np.float32(0)
+ZERO, INFINITY = np.float32(0), np.float32(np.inf)
 
 
-def gemm(
-    a: Tensor, b: Tensor, c: Any = 0, *, alpha: float = 1, beta: float = 1, transA: int = 0, transB: int = 0
-) -> Any:
-    product = (a.T if transA else a) @ (b.T if transB else b)
-    return np.float32(alpha) * product + np.float32(beta) * np.asarray(c, np.float32)
+def gemm(a: Tensor, b: Tensor, c: Any = ZERO, *, out: Tensor | None, **attributes: float) -> Any:
+    product = (a.T if attributes.get("transA") else a) @ (b.T if attributes.get("transB") else b)
+    alpha, beta = (np.float32(attributes.get(name, 1)) for name in ("alpha", "beta"))
+    return np.add(alpha * product, beta * c, out=out)
 
 
+# Each writes its result to `out`, or to a new array if that is None.
 INSTRUCTIONS: dict[str, Callable[..., Any]] = {
     "Add": np.add,
     "Sub": np.subtract,
     "Mul": np.multiply,
     "MatMul": np.matmul,
     "Gemm": gemm,
-    "Relu": lambda x: np.maximum(x, ZERO),
+    "Relu": lambda x, out: x.clip(ZERO, INFINITY, out=out),
     "Tanh": np.tanh,
 }
 
@@ -91,13 +91,21 @@ class ExampleModel(PreparedModel):
         self._weights = [
             np.frombuffer(data, np.float32).reshape(shape) for data, shape in zip(weights, program["shapes"])
         ]
+        self._input_shapes: list[tuple[int, ...]] = []
+        self._output_shapes: dict[int, tuple[int, ...]] = {}  # by register, for inputs of those shapes
 
     def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> list[Tensor]:
         """Where shapes do not go together, numpy raises ValueError, as the interface asks."""
+        shapes = [tensor.shape for tensor in inputs]
+        # An output whose shape is known is computed straight into the client's memory, which saves a copy.
+        known = self._output_shapes if shapes == self._input_shapes else {}
         registers = [*self._weights, *inputs]
-        with np.errstate(all="ignore"):
-            for op, operands, attributes in self._program["steps"]:
-                registers.append(INSTRUCTIONS[op](*[registers[index] for index in operands], **attributes))
+        for op, operands, attributes in self._program["steps"]:
+            out = allocate("float32", known[len(registers)]) if len(registers) in known else None
+            registers.append(INSTRUCTIONS[op](*[registers[it] for it in operands], out=out, **attributes))
+        if not known:
+            self._input_shapes = shapes
+            self._output_shapes = {index: registers[index].shape for index in self._program["outputs"]}
         return [registers[index] for index in self._program["outputs"]]
 
     def export_cache(self) -> list[bytes]:

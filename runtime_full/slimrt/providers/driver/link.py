@@ -24,21 +24,19 @@ class Link:
         self._path = path
         self._timeout = timeout
         self.connection: Connection | None = None
+        # One for each process: a thread that held the parent's does not exist in a forked child.
         self._locks: dict[int, Any] = {}
         self._retry_at = 0.0
         self._fault = ""
         self.faults = 0  # since the device last finished a run
 
-    def lock(self) -> Any:
-        """One for each process: a thread that held the parent's does not exist in a forked child."""
-        return self._locks.get(os.getpid()) or self._locks.setdefault(os.getpid(), RLock())
-
     def use(self, action: Callable[..., T], *arguments: Any) -> T:
         """`action(connection, *arguments)`. Raises ConnectionError for a fault, and during the pause."""
-        with self.lock():
+        process = os.getpid()
+        with self._locks.get(process) or self._locks.setdefault(process, RLock()):
             if (started := monotonic()) >= self._retry_at:
                 try:
-                    if not self.connection or self.connection.process != os.getpid():
+                    if not self.connection or self.connection.process != process:
                         self.close()
                         self.connection = Connection(self._timeout)
                         if self.connection.open(self._path)["status"] == "offline":
