@@ -4,6 +4,9 @@ import json
 import sys
 
 from tests.support.converted import converted
+from tests.support.drivers import DRIVER, needs_unix, serving
+from tests.support.models import parse
+from tests.support.networks import noise
 from tests.support.wheels import slimrt
 from tests.support.workloads import ROOT
 
@@ -50,6 +53,22 @@ def test_a_provider_that_fails_is_reported_and_not_timed(tmp_path, monkeypatch):
     assert result.status == 1
     assert all(word in result.out for word in ("slimrt numpy", "onnxruntime", "1.00x", "peak memory"))
     assert "Device" not in result.out and "Device failed on group 0: unplugged" in result.err
+
+
+@needs_unix
+def test_three_files_with_and_without_a_driver(tmp_path):
+    layers = "g (float[2, 3, 4] x) => (float[2, 3, 4] y) { a = MatMul(x, w) b = Add(a, bias) y = Tanh(b) }"
+    model = tmp_path / "model.onnx"
+    model.write_bytes(parse(layers, weights={"w": noise(4, 4), "bias": noise(4)}).SerializeToString())
+    with serving() as service:
+        result = slimrt("bench", model, "--driver", service.socket, "--seconds=0", "--json")
+    rows = json.loads(result.out)["measurements"]
+    assert result.status == 0 and all(it["latency_seconds"] > 0 < it["load_seconds"] for it in rows)
+    files = ["basic.slim", "extended.slim", "driver.slim"]
+    assert [it["level"] for it in rows] == [*files, *files, "all"]
+    # The extended file has fused MatMul and Add into an op that the device lacks.
+    counts = [(it["groups"], it["device_nodes"], it["nodes"]) for it in rows if it["provider"] == DRIVER]
+    assert counts == [(1, 3, 3), (1, 1, 2), (1, 3, 3)]
 
 
 def test_a_model_that_does_not_load(tmp_path):

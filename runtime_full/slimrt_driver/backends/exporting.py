@@ -83,7 +83,7 @@ def _without_own_ops(node: Node, inputs: list[Value | None]) -> list[Node]:
             grid = _scalar("float32", step), _scalar("uint8", -low)
             return chain(x, ("QuantizeLinear", *grid), ("DequantizeLinear", *grid))
     if node.domain == "slimrt":
-        raise ValueError(f"{node.op} has no such form in ONNX")
+        raise ValueError(f"{node.op} is an op of slimrt's own, with no form in ONNX")
     return [Node(node.op, inputs, node.attributes, len(node.outputs), opset=node.opset)]
 
 
