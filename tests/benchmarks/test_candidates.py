@@ -12,11 +12,10 @@ from slimrt.arrays import NumpyArrays
 from tests.benchmarks.test_speed import load
 from tests.support.candidates import accepts, force_passes, node_for, variants_of, with_each_setting
 from tests.support.native import floats
-from tests.support.racing import race
 
 SAME = {"pads": (1, 1, 1, 1)}
 NODES = [
-    ("MatMul", [(4, 384), (384, 1536)], {}),
+    ("MatMul", [(8, 384), (384, 1536)], {}),
     ("MatMul", [(2, 1536), (1536, 384)], {}),
     ("MatMul", [(16, 1536), (1536, 384)], {}),
     ("MatMulInteger", [(16, 384), (384, 1536)], {}),
@@ -26,17 +25,21 @@ NODES = [
     ("Conv", [(1, 256, 512, 1), (512, 256, 5, 1)], {}),
     ("Conv", [(1, 96, 48, 80), (24, 96, 3, 3)], SAME),
     ("Conv", [(32, 128, 4), (64, 128, 3)], {"pads": (1, 1), "strides": (2,)}),
-    ("Conv", [(1, 1, 900, 161), (128, 1, 3, 3)], SAME),
-    ("Conv", [(6, 104, 3, 96), (104, 1, 5, 5)], {"pads": (2, 2, 2, 2), "strides": (2, 1), "group": 104}),
+    ("Conv", [(1, 32, 14848), (1, 32, 7)], {"pads": (3, 3)}),
+    ("Conv", [(6, 200, 2, 96), (200, 1, 5, 5)], {"pads": (2, 2, 2, 2), "group": 200}),
     ("slimrt.Attention", [(1, 12, 512, 32), (1, 12, 32, 512), (1, 12, 512, 32)], {}),
 ]
-TURNS = 9
 
 
-def seconds(kernel, inputs):
-    start = process_time()
-    kernel(*inputs)
-    return process_time() - start
+def quickest(functions, arguments, turns):
+    """CPU time, since the differences are smaller than what waiting for a shared core would add."""
+
+    def seconds(function):
+        start = process_time()
+        function(*arguments)
+        return process_time() - start
+
+    return [*map(min, zip(*[[*map(seconds, functions)] for _ in range(turns)]))]
 
 
 def best_ratios(op, inputs, attributes):
@@ -45,8 +48,7 @@ def best_ratios(op, inputs, attributes):
     default, ratios = binding.bind(node, NumpyArrays()), {}
 
     def ratio(kernel):
-        turns = [(seconds(kernel, inputs), seconds(default, inputs)) for _ in range(TURNS)]
-        ours, theirs = map(min, zip(*turns))
+        ours, theirs = quickest([kernel, default], inputs, 9)
         return ours / theirs
 
     for variant in variants_of(op):
@@ -79,8 +81,9 @@ def test_fusions(benchmark, capsys, monkeypatch, provider, shape):
             force_passes(patch, name)
             sessions.append(load(slimrt, "minilm", provider, 1))
     feed = {it.name: np.ones(shape, np.int64) for it in sessions[0].get_inputs()}
+    runs, turns = [it.run for it in sessions], max(5, 1024 // np.prod(shape))
     with threadpool_limits(1):
-        plain, merged, fused = benchmark.pedantic(race, (sessions, feed))
+        plain, merged, fused = benchmark.pedantic(quickest, (runs, (None, feed), turns))
     with capsys.disabled():
         print(
             f"\n| {provider} | {shape} | {plain * 1e3:.0f} | {merged / plain:.2f} | {fused / plain:.2f} |",
