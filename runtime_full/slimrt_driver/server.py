@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from itertools import count
 from typing import NoReturn
 
 import numpy as np
@@ -17,6 +18,8 @@ from .device import Device
 from .errors import describe
 from .verbs import Client
 
+_GARBAGE_WORTH_COLLECTING = 2**20
+_MOST_DISMISSALS_LOGGED = 20  # or one client could fill the disk, or the pipe that the log goes to
 _log = logging.getLogger(__package__)
 
 
@@ -28,9 +31,10 @@ class Server:
         self._max_clients = max_clients
         self._patience = patience
         self._threads: dict[socket.socket, threading.Thread] = {}
+        self._dismissals = count()
 
     def serve(self, listener: socket.socket) -> NoReturn:
-        gc.freeze()  # a collection follows each client, and need not walk the vendor's libraries
+        gc.freeze()  # collections are frequent, and need not walk the vendor's libraries
         listener.settimeout(0.5)  # a signal that lands on another thread does not wake this one
         while True:
             try:
@@ -72,6 +76,8 @@ class Server:
         try:
             while True:
                 channel.answer(*client.handle(*channel.receive()))
+                if client.garbage > _GARBAGE_WORTH_COLLECTING:
+                    client.collect_garbage()
         except ValueError as error:
             self._dismiss(channel, error)
         except (EOFError, OSError):
@@ -80,11 +86,11 @@ class Server:
             peer.close()
             channel.close_files()
             client.close()
-            gc.collect()  # graphs are cyclic, and hold their weights' mappings
             self._device.count("clients", -1)
             del self._threads[peer]
 
     def _dismiss(self, channel: Channel, error: Exception) -> None:
-        _log.warning("a client is dismissed: %a", describe(error))
+        level = logging.WARNING if next(self._dismissals) < _MOST_DISMISSALS_LOGGED else logging.DEBUG
+        _log.log(level, "a client is dismissed: %a", describe(error))
         with suppress(OSError):
             channel.answer(wire.DISMISSED, wire.encode(describe(error)))

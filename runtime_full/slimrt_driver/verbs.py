@@ -1,5 +1,6 @@
 """What the service does for one client. All that it holds for that client is here, and goes with it."""
 
+import gc
 import logging
 import os
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from slimrt.providers.driver import wire
 from slimrt.providers.driver.memory import SEAL_SHRINK, TensorBuffer
 
 from . import signing
-from .client_files import contents, is_sealed, weights
+from .client_files import MAX_FILE_BYTES, contents, is_sealed, weights
 from .device import Device, digest
 from .errors import BadInput, Malformed, describe
 from .graphs import to_compile
@@ -30,6 +31,7 @@ class Client:
         self._models: dict[int, ServedModel] = {}
         self._numbers = count(1)
         self._recent_calls: dict[bytes, Call] = {}
+        self.garbage = 0  # roughly, the bytes that graphs of no more use may be holding
 
     def handle(self, verb: int, text: bytes, files: list[BinaryIO]) -> tuple[int, bytes]:
         """The outcome and text of the answer."""
@@ -55,6 +57,13 @@ class Client:
             self.release({"model": number}, [])
         if self._buffer:
             self._buffer.close()
+        if self.garbage:
+            self.collect_garbage()
+
+    def collect_garbage(self) -> None:
+        """Graphs are cyclic, so their weights would otherwise stay until Python next looks for cycles."""
+        gc.collect()
+        self.garbage = 0
 
     def hello(self, body: dict[str, Any], files: list[BinaryIO]) -> dict[str, Any]:
         if files:
@@ -65,9 +74,8 @@ class Client:
         return self._device.describe()
 
     def supported(self, body: dict[str, Any], files: list[BinaryIO]) -> list[str]:
-        rows = body["weights"]
-        buffers = weights(rows, files[0], all_sent=False)
-        sent = [buffer for buffer, (start, _) in zip(buffers, rows) if start is not None]
+        buffers = self._weights(body, files, all_sent=False)
+        sent = [buffer for buffer, (start, _) in zip(buffers, body["weights"]) if start is not None]
         return self._device.refusals(digest(body, *sent), lambda: decode_graph(body["graph"], buffers))
 
     def prepare(self, body: dict[str, Any], files: list[BinaryIO]) -> int:
@@ -78,7 +86,7 @@ class Client:
         if not all(type(value) is str for value in options.values()):
             raise ValueError("options must be strings")
         is_cached = len(files) > 1
-        buffers = weights(body["weights"], files[0], all_sent=not is_cached)
+        buffers = self._weights(body, files, all_sent=not is_cached)
         graph = decode_graph(body["graph"], buffers)
         compiled = to_compile(graph, backend.capabilities)
         subject = None
@@ -114,11 +122,16 @@ class Client:
         model = self._model(body)
         del self._models[body["model"]]
         self._recent_calls.clear()
+        self.garbage += MAX_FILE_BYTES  # for all that is known of the back end
         try:
             model.prepared.release()
         except Exception:
             _log.exception("the back end failed to release a model")
         self._device.count("models", -1)
+
+    def _weights(self, body: dict[str, Any], files: list[BinaryIO], *, all_sent: bool) -> list[memoryview]:
+        self.garbage += 1 + sum(os.fstat(file.fileno()).st_size for file in files)
+        return weights(body["weights"], files[0], all_sent=all_sent)
 
     def _new_call(self, text: bytes) -> Call:
         """Most calls have the very text of an earlier one, and need not be parsed or checked again."""

@@ -307,6 +307,14 @@ def test_neither_side_can_be_crashed_by_shrinking_a_buffer(example):
         assert call(wire.RUN, run) == wire.FAILED
 
 
+@needs_proc
+def test_weights_that_the_back_end_has_copied_are_let_go(vacant):
+    loaded = session(dense_model(size=1024), providers=vacant.start().providers())
+    loaded.run(None, dense_feed(1024))
+    maps = Path(f"/proc/{vacant.process.pid}/maps").read_text().splitlines()
+    assert {line.split()[1] for line in maps if "memfd:" in line} == {"rw-s"}  # only the tensors' buffer
+
+
 CLIENT = """
 import sys, numpy as np, slimrt
 index, rounds = map(int, sys.argv[3:])
