@@ -48,7 +48,7 @@ def skip_layer_norm(node: Node) -> None:
 def embed_layer_norm(node: Node) -> None:
     _type_all(node, 2)
     for lengths in node.outputs[1:2]:
-        lengths.dtype = "int32"
+        lengths.dtype, lengths.shape = "int32", (None,)
     node.output.shape = (*dims(node), dims(node, 2)[1])
 
 

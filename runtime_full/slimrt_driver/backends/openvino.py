@@ -7,6 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from slimrt.graph import Graph, Node
 
 from ..backend import DeviceType, Identity, PreparedModel
@@ -75,8 +77,12 @@ class OpenVinoBackend(OnnxCompiler):
     def prepare_from_cache(
         self, graph: Graph, cache: Sequence[memoryview], options: Mapping[str, str]
     ) -> PreparedModel:
-        compiled = self._core.import_model(bytes(cache[0]), self._device, self._properties)
-        return _Model(self._openvino, compiled, graph)
+        # From a tensor, it uses the weights where they lie.
+        data = np.frombuffer(cache[0], np.uint8)
+        blob = self._openvino.Tensor(data, data.shape, self._openvino.Type.u8)
+        return _Model(
+            self._openvino, self._core.import_model(blob, self._device, self._properties), graph, blob
+        )
 
     def _compile(self, model: bytes) -> Any:
         try:
@@ -86,10 +92,11 @@ class OpenVinoBackend(OnnxCompiler):
 
 
 class _Model(PreparedModel):
-    def __init__(self, openvino: Any, compiled: Any, graph: Graph) -> None:
+    def __init__(self, openvino: Any, compiled: Any, graph: Graph, blob: object = None) -> None:
         self._tensor = openvino.Tensor
         self._compiled = compiled
         self._request = compiled.create_infer_request()
+        self._blob = blob  # it must outlive the model that was imported from it
         self._placer = OutputPlacer(graph)
         self._input_types = [port.element_type for port in compiled.inputs]
         self._output_types = [port.element_type for port in compiled.outputs]
@@ -103,8 +110,7 @@ class _Model(PreparedModel):
             request.set_input_tensor(at, self._tensor(array, array.shape, self._input_types[at]))
         for at, array in placed.items():
             request.set_output_tensor(at, self._tensor(array, array.shape, self._output_types[at]))
-        request.infer(share_outputs=True)
-        outputs = [tensor.data for tensor in request.output_tensors]
+        outputs = [*request.infer(share_outputs=True).to_tuple()]
         for at, array in placed.items():
             if outputs[at].shape != array.shape:  # it then wrote elsewhere
                 raise RuntimeError(f"OpenVINO gave the shape {outputs[at].shape} in place of {array.shape}")

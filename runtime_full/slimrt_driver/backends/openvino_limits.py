@@ -42,7 +42,7 @@ _ONLY_VALUES: dict[str, dict[str, object]] = {
     "Resize": {"antialias": 0, "exclude_outside": 0, "keep_aspect_ratio_policy": "stretch"},
     "RoiAlign": {"mode": "avg"},
     "SpaceToDepth": {"mode": "DCR"},
-    "com.microsoft.Attention": {"mask_filter_value": -10000.0, "scale": None, "unidirectional": 0},
+    "com.microsoft.Attention": {"scale": None, "unidirectional": 0},
 }
 
 
@@ -137,6 +137,8 @@ def _of_form(node: Node) -> str | None:
             return "quantises correctly only with one scale"
         case Node("QuantizeLinear") if node.output.dtype not in ("int8", "uint8"):
             return "quantises correctly only to 8 bits"
+        case Node("com.microsoft.Attention", _, {"mask_filter_value": value}) if value > -10000:
+            return "always masks with -10000"
         case Node("com.microsoft.MatMulNBits", [_, _, _, _, Value(), *_]):
             return "crashes on group indices"
         case Node("com.microsoft.FusedGemm", _, {"activation": name}) if name not in ("Relu", "LeakyRelu"):
