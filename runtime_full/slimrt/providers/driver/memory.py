@@ -42,12 +42,12 @@ class TensorBuffer:
     """Carries a connection's inputs and outputs. Either side may make it longer."""
 
     def __init__(self, file: BinaryIO, may_map: bool) -> None:
+        self._mapping: Any = b""
         self.file = file
         self.is_mapped = may_map
-        self._mapping = memoryview(b"")
 
     def close(self) -> None:
-        self._mapping = memoryview(b"")
+        self._mapping = b""
         self.file.close()
 
     def reserve(self, end: int) -> None:
@@ -60,18 +60,26 @@ class TensorBuffer:
             view = memoryview(os.pread(self.file.fileno(), end - start, start))
         else:
             if start < end > len(self._mapping):
-                self._mapping = memoryview(mmap(self.file.fileno(), 0))
-            view = self._mapping[start:end]
+                self._mapping = mmap(self.file.fileno(), 0)
+            view = memoryview(self._mapping)[start:end]
         if len(view) < end - start:
             raise ValueError("a tensor lies outside the shared buffer")
         return view
 
     def write(self, start: int, end: int, tensor: Any) -> None:
+        try:
+            self._mapping[start:end] = tensor
+        except (
+            IndexError,
+            TypeError,
+            ValueError,
+        ):  # the mapping is short or absent, or the tensor has strides
+            self._write_slowly(start, end, tensor)
+
+    def _write_slowly(self, start: int, end: int, tensor: Any) -> None:
         if start < end:
-            data = memoryview(tensor)
-            data = (data if data.c_contiguous else memoryview(tensor.copy())).cast("B")
-            if end > len(self._mapping):
-                self.reserve(end)
+            data = memoryview(tensor if memoryview(tensor).c_contiguous else tensor.copy()).cast("B")
+            self.reserve(end)
             if self.is_mapped:
                 self.view(start, end)[:] = data
             elif os.pwrite(self.file.fileno(), data, start) != end - start:
