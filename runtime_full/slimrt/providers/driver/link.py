@@ -28,7 +28,7 @@ class Link:
         self._locks: dict[int, Any] = {}
         self._retry_at = 0.0
         self._fault = ""
-        self.faults = 0  # since the device last finished a run
+        self.faults = 0  # since the last run of the whole model that had none
 
     def use(self, action: Callable[..., T], *arguments: Any) -> T:
         """`action(connection, *arguments)`. Raises ConnectionError for a fault, and during the pause."""

@@ -76,9 +76,7 @@ class DriverProvider:
         return model
 
     def run(self, model: RemoteModel, inputs: Sequence[Any]) -> list[Any]:
-        outputs = self.link.use(model.run, inputs)
-        self.link.faults = 0
-        return outputs
+        return self.link.use(model.run, inputs)
 
     def report(self, error: Exception) -> None:
         report_failure(f"{DRIVER} failed: {error}", self.failures, self._may_fall_back())

@@ -85,7 +85,10 @@ class Supervisor:
                 link.use(self._check)
             except ConnectionError as error:
                 self._provider.report(error)
-        return self._program.run(inputs, options)
+        outputs = self._program.run(inputs, options)
+        if link.connection:
+            link.faults = 0
+        return outputs
 
     def _check(self, connection: Connection) -> None:
         if connection is not self._checked and self._planned_by - {connection.fingerprint}:
