@@ -1,5 +1,6 @@
 """A session with a driver that is absent, dies, hangs or lies."""
 
+import os
 import signal
 import warnings
 from contextlib import contextmanager
@@ -134,6 +135,7 @@ def test_stopped_driver_costs_a_timeout_ever_more_seldom(faulty, clock, monkeypa
     with monkeypatch.context() as patch, one_warning("timed out"):
         patch.setattr(link.Connection, "exchange", taking_a_second)
         faulty.process.send_signal(signal.SIGSTOP)
+        os.waitpid(faulty.process.pid, os.WUNTRACED)  # until every thread has stopped
         try:
             for _ in range(25):
                 assert_right(loaded, 1)
