@@ -7,13 +7,10 @@ import pytest
 
 from slimrt.loading import load_model
 from tests.support.converted import converted
-from tests.support.drivers import needs_unix
 from tests.support.models import parse
 from tests.support.networks import noise
 from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.real_backends import BACKENDS, placed, refusals, serving_real
-
-pytestmark = needs_unix
 
 # `wide` is large enough to be written in place, and the shape of `found` is known only after the run.
 NETWORK = parse(
@@ -95,6 +92,19 @@ def test_of_nodes_with_one_op_only_those_that_do_not_compile_are_refused(service
     assert left == ({"a", "d"} if service.describe()["backend"] == "openvino" else {"d"})
     feed = {"x": noise(2, 3), "wide": np.float64([0.1, 0.2])}
     assert_same(loaded.run(None, feed), session(model).run(None, feed))
+
+
+def test_the_client_answers_for_an_empty_batch_that_would_crash_the_device(service):
+    weights = {"w": noise(1, 6, 5), "r": noise(1, 6, 2)}
+    model = parse(
+        "g (float[4, N, 5] x) => (float[4, 1, N, 2] y) { y = GRU<hidden_size = 2>(x, w, r) }", weights=weights
+    )
+    loaded = session(model, providers=service.providers())
+    with pytest.warns(RuntimeWarning, match="empty"):
+        assert loaded.run(None, {"x": noise(4, 0, 5)})[0].shape == (4, 1, 0, 2)
+    runs = service.describe()["runs"]
+    assert_right(loaded, model, {"x": noise(4, 3, 5)})
+    assert service.describe()["runs"] == runs + 1
 
 
 def test_a_second_session_comes_from_the_cache(service, tmp_path):

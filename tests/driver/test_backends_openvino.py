@@ -3,14 +3,12 @@
 import numpy as np
 import pytest
 
-from tests.support.drivers import needs_unix
 from tests.support.models import parse, single_op
 from tests.support.networks import noise
 from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.real_backends import placed, refusals, serving_real
 from tests.support.tensors import floats, ints
 
-pytestmark = needs_unix
 IMAGE, ROW = noise(1, 1, 4, 4), noise(5)
 
 
@@ -76,12 +74,11 @@ def test_arithmetic_on_sizes_stays_on_the_device(service):
     assert_same(loaded.run(None, {"x": ROW}), [ROW[:2]])
 
 
-@pytest.mark.parametrize(("x", "reason"), [(ints(2**40), "32 bits"), (np.zeros(0, np.int64), "empty")])
-def test_the_client_answers_for_inputs_that_openvino_would_get_wrong(service, x, reason):
+def test_the_client_answers_for_integers_past_32_bits(service):
     model = parse("g (int64[N] x) => (int64[N] y) { y = Neg(x) }")
     loaded = session(model, providers=service.providers())
-    with pytest.warns(RuntimeWarning, match=reason):
-        assert_same(loaded.run(None, {"x": x}), [-x])
+    with pytest.warns(RuntimeWarning, match="32 bits"):
+        assert_same(loaded.run(None, {"x": ints(2**40)}), [ints(-(2**40))])
     runs = service.describe()["runs"]
     assert_same(loaded.run(None, {"x": ints(7)}), [ints(-7)])
     assert service.describe()["runs"] == runs + 1

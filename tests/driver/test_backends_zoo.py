@@ -6,12 +6,12 @@ import onnxruntime
 import pytest
 
 from scripts.zoo import zoo
-from tests.support.drivers import DRIVER, needs_unix
+from tests.support.drivers import DRIVER
 from tests.support.oracle import assert_same, session
 from tests.support.real_backends import BACKENDS, placed, serving_real
 from tests.support.workloads import EDGE_CASES, edge_case_runs, tolerance, zoo_model
 
-pytestmark = [needs_unix, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 QUICK = [
     "magika", "silero-vad", "whisper-vad", "ppocr-cls", "ppocr-rec", "orientation", "nakdimon", "minilm",

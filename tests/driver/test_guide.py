@@ -5,11 +5,10 @@ import shlex
 import subprocess
 import sys
 
-from tests.support.drivers import needs_unix, vacant_service
+from tests.support.drivers import vacant_service
 from tests.support.environments import uv
 from tests.support.workloads import ROOT
 
-pytestmark = needs_unix
 GUIDE = (ROOT / "docs/writing-a-driver.md").read_text(encoding="utf-8")
 
 

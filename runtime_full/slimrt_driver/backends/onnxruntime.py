@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from slimrt.graph import Graph
+from slimrt.graph import Graph, Node
 
 from ..backend import DeviceType, Identity, PreparedModel
 from .compiler import OnnxCompiler, import_extra, thread_count
@@ -61,6 +61,9 @@ class OnnxRuntimeBackend(OnnxCompiler):
             self.runtime.__version__ + chosen,
         )
         super().__init__()
+
+    def objections(self, nodes: Sequence[Node]) -> Sequence[str | None]:
+        return [*map(_known_fault, nodes)]
 
     def try_compiling(self, model: bytes) -> None:
         settings = self._settings(level=0)
@@ -124,8 +127,11 @@ class _Model(PreparedModel):
         self._export = export
         self._inputs, self._outputs = port_names("input", graph.inputs), port_names("output", graph.outputs)
         self._placer = OutputPlacer(graph, _LEAST_PLACED_BYTES)
+        self._is_recurrent = any(node.op.endswith(("GRU", "LSTM", "RNN")) for node in graph.nodes)
 
     def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> Sequence[Tensor]:
+        if self._is_recurrent and not all(array.size for array in inputs):
+            raise ValueError("an input is empty, and onnxruntime aborts on an empty batch of sequences")
         if placed := self._placer.place(inputs, allocate):
             return self._run_into(inputs, placed)
         outputs: list[Tensor] = self._session.run(self._outputs, dict(zip(self._inputs, inputs)))
@@ -145,6 +151,14 @@ class _Model(PreparedModel):
 
     def export_cache(self) -> Sequence[bytes]:
         return [self._export()]
+
+
+def _known_fault(node: Node) -> str | None:
+    """onnxruntime makes a session for these, and fails or leaves the spec only when it runs."""
+    match node:
+        case Node(_, _, {"auto_pad": "SAME_UPPER" | "SAME_LOWER", "dilations": steps}) if max(steps) > 1:
+            return "onnxruntime cannot work out the padding of a dilated window"
+    return None
 
 
 def _choose(listed: str, options: Mapping[str, str], available: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _DEVICE_TYPES: dict[str, DeviceType] = {"CPU": "cpu", "GPU": "gpu", "NPU": "accelerator"}
 _PRECISIONS = ("f32", "f16", "bf16")
+_NOISE = ("Conversion is failed", "Model wasn't fully converted")
 _CPU_PROPERTIES = {
     "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0",  # or products with packed weights round their input to 8 bits
     "ENABLE_CPU_PINNING": "NO",  # or every client's model is held to the same cores
@@ -147,6 +148,7 @@ def _properties(options: dict[str, str]) -> dict[str, str]:
 
 
 def _gist(error: Exception) -> str:
-    """The message without the places in OpenVINO's source that it passed through."""
-    lines = [line.strip() for line in str(error).splitlines()]
-    return " ".join(line for line in lines if line and not line.startswith(("Exception from", "Check '")))
+    """The cause, without the lines that each layer of OpenVINO has wrapped it in."""
+    lines = [line.strip("- ") for line in str(error).splitlines()]
+    causes = [line for line in lines if line and not line.endswith(":") and not line.startswith(_NOISE)]
+    return f"OpenVINO: {' '.join(causes or lines)}"

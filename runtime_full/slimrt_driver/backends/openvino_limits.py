@@ -49,12 +49,19 @@ _ONLY_VALUES: dict[str, dict[str, object]] = {
 def known_faults(nodes: Sequence[Node]) -> list[str | None]:
     """For each node, what OpenVINO would get wrong. The nodes are in running order."""
     sizes: set[Value] = set()  # all that is worked out from shapes and constants alone, and so is small
+    filtered: set[Value] = set()  # all that follows a filter, and so may be empty though no input is
     faults = []
     for node in nodes:
+        if node.op in ("Compress", "NonZero") or not filtered.isdisjoint(node.inputs):
+            filtered.update(node.outputs)
         if node.op in ("Shape", "Size") or all(it in sizes or it.constant for it in node.inputs if it):
             sizes.update(node.outputs)
         fault = _ALWAYS_WRONG.get(node.op) or _of_values(node) or _of_attributes(node) or _of_form(node)
-        faults.append(fault or (None if node.output in sizes else _of_integers(node)))
+        if not fault and node.output not in sizes:
+            fault = _of_integers(node)
+        if not fault and node.output in filtered and node.op in ("Flatten", "ReduceMax", "ReduceMin"):
+            fault = "gets it wrong where a filter has left nothing"
+        faults.append(fault)
     return faults
 
 
