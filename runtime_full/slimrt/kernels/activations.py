@@ -80,9 +80,13 @@ def over_one_plus_exp(numerator: Tensor | float, exponent: Tensor) -> Tensor:
     return np.divide(numerator, y, out=y)
 
 
+def logistic(x: Tensor) -> Tensor:
+    return over_one_plus_exp(1, -x)
+
+
 @op("Sigmoid", since=6)
 def sigmoid(x: Tensor, /) -> Tensor:
-    return narrow(over_one_plus_exp(1, -widen(x)), x)
+    return narrow(logistic(widen(x)), x)
 
 
 @op("Swish", since=24)

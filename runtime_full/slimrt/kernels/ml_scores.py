@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Tensor
+from .activations import logistic
 
 
 def as_rows(x: Tensor, dtype: Any = np.float32) -> Tensor:
@@ -21,10 +22,6 @@ def class_labels(numbers: Sequence[int], strings: Sequence[str]) -> Tensor:
     if not numbers and not strings:
         raise ValueError("it has no class labels")
     return np.array(strings, object) if strings else np.array(numbers, np.int64)
-
-
-def logistic(scores: Tensor) -> Tensor:
-    return 1 / (1 + np.exp(-scores))
 
 
 def _softmax(scores: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
+from .activations import logistic
 from .linear_algebra import matmul
 from .precision import narrow, widen
 
@@ -24,17 +25,11 @@ if TYPE_CHECKING:
 Floats = tuple[float, ...]
 
 
-def _logistic(x: Tensor) -> Tensor:
-    y = np.exp(-x)
-    y += 1
-    return np.reciprocal(y, out=y)
-
-
 def _activation(name: str, alphas: Iterator[float], betas: Iterator[float]) -> Activation:
     """The named function. It takes as many parameters from the two lists as it has."""
     match name.lower():
         case "sigmoid":
-            return _logistic
+            return logistic
         case "tanh":
             return np.tanh
         case "relu":

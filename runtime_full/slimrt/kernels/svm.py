@@ -9,9 +9,10 @@ import numpy as np
 
 from ..arrays import Tensor
 from ..markers import op
+from .activations import logistic
 from .distances import squared_distances
 from .linear_models import Affine
-from .ml_scores import as_rows, both_classes, class_labels, logistic, score_transform
+from .ml_scores import as_rows, both_classes, class_labels, score_transform
 
 _KERNEL_VALUES_AT_ONCE = 1 << 18
 

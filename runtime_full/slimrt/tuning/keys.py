@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..cores import usable_cores
 from ..graph import Constant, Graph
 
 TYPE_CHECKING = False
@@ -64,7 +65,7 @@ def numpy_machine(threads: int) -> tuple[list[str], int]:
     core = sys.modules.get("numpy._core._multiarray_umath") or sys.modules["numpy.core._multiarray_umath"]
     features = getattr(core, "__cpu_features__", {})
     if threads < 1:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = usable_cores()
         limits = [int(text) for name in _BLAS_THREADS if (text := os.environ.get(name, "")).isdecimal()]
         threads = min(next(filter(None, limits), cores), cores)
     return [name for name in _INSTRUCTION_SETS if features.get(name)], threads

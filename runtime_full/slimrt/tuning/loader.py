@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from ..errors import NoSuchFile
-from ..options import SessionOptions
+from ..reloading import Snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +13,7 @@ if TYPE_CHECKING:
     from ..arrays import NumpyArrays
     from ..executor import Kernel, Program
     from ..graph import Model, Node
+    from ..options import SessionOptions
     from .steering import Steering
 
     Observe: TypeAlias = Callable[[Node, Kernel], Kernel]
@@ -24,20 +23,15 @@ if TYPE_CHECKING:
 
 class Loader:
     def __init__(self, source: str | bytes, load: Load, options: SessionOptions) -> None:
-        self._source, self._load = source, load
-        self._stamp = _stamp(source)
-        # As they are now: the caller may change its own for another session.
-        self.options = SessionOptions()
-        vars(self.options).update(
-            {name: it.copy() if isinstance(it, dict | list) else it for name, it in vars(options).items()}
-        )
+        self._load, self._snapshot = load, Snapshot(source, options)
+        self.options = self._snapshot.options
         self.options.optimized_model_filepath = ""
 
     def load(
         self, steering: Steering, observe: Observe | None = None, options: SessionOptions | None = None
     ) -> Loaded:
-        """One session must never answer from two models, so a file that has changed counts as gone."""
-        if _stamp(self._source) != self._stamp:
+        """The first load passes the session's own `options`, which may ask to save the model."""
+        if not self._snapshot.is_current():
             raise NoSuchFile("the model's file has changed or gone since the session was made")
 
         def wrap(node: Node, kernel: Kernel) -> Kernel:
@@ -45,10 +39,3 @@ class Loader:
             return observe(node, kernel) if observe else kernel
 
         return self._load(options or self.options, wrap, steering)
-
-
-def _stamp(source: str | bytes) -> object:
-    if isinstance(source, bytes) or not os.path.exists(source):
-        return None
-    status = os.stat(source)
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns

@@ -6,6 +6,8 @@ import os
 from _thread import allocate_lock, start_new_thread
 from ctypes import c_char
 
+from ...cores import usable_cores
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .library import Library
@@ -15,9 +17,7 @@ MOST_THREADS = 64  # as in runner.c
 
 def thread_count(wanted: int) -> int:
     """0 means one for each core that the process may use."""
-    if wanted < 1:
-        wanted = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(wanted, MOST_THREADS)
+    return min(wanted if wanted > 0 else usable_cores(), MOST_THREADS)
 
 
 class Helpers:
