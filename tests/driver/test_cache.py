@@ -33,6 +33,7 @@ def test_second_prepare_comes_from_the_cache_unless_weights_or_options_differ(ex
     assert loads_from_cache(example, folder, opt_level=1) == 0
 
 
+@pytest.mark.slow
 def test_cache_outlasts_the_service_but_not_its_options_or_its_key(vacant, tmp_path):
     def after_restart(*arguments):
         vacant.kill()

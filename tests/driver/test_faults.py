@@ -101,6 +101,7 @@ def test_fault_in_a_run_gives_one_warning_the_right_answer_and_a_later_return(fa
 @pytest.mark.parametrize(
     "fault", ["offline", "ask: death", "ask: a hang", "prepare: death", "prepare: a hang"]
 )
+@pytest.mark.slow
 def test_fault_at_load_gives_one_warning_and_the_device_is_used_later(faulty, fault, clock):
     model = dense_model(seed=len(fault), size=3)  # one that the service has not been asked about
     feed, timeout = dense_feed(3), 0.5 if "hang" in fault else 60
@@ -176,6 +177,7 @@ def test_session_made_without_a_driver_uses_each_that_comes(vacant, tmp_path):
             assert_right(loaded)
 
 
+@pytest.mark.slow
 def test_model_is_never_loaded_anew_from_a_file_or_options_that_changed(vacant, clock, tmp_path):
     path, options = tmp_path / "model.onnx", slimrt.SessionOptions()
     path.write_bytes(MODEL.SerializeToString())

@@ -67,6 +67,7 @@ def test_socket_and_key_are_private_by_default(example):
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_stale_socket_is_replaced_but_not_a_live_one_or_another_file(vacant):
     vacant.socket.write_text("precious")
     assert "is not a socket" in refusal_to_serve(vacant)
@@ -89,11 +90,13 @@ def test_stale_socket_is_replaced_but_not_a_live_one_or_another_file(vacant):
         (["--socket", "x" * 200], "cannot listen"),
     ],
 )
+@pytest.mark.slow
 def test_service_that_cannot_start_says_why(vacant, arguments, message):
     assert message in refusal_to_serve(vacant, *arguments)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.slow
 def test_signal_to_the_command_releases_models_and_cleans_up(vacant, number):
     (vacant.folder / "switch").touch()
     vacant.start(FAULTY, "--option", f"switch={vacant.folder / 'switch'}", command=[*SLIMRT, "driver"])
@@ -347,6 +350,7 @@ def clients(service, count, rounds, folder):
         yield started
 
 
+@pytest.mark.slow
 def test_eight_clients_at_once(example, tmp_path):
     before = example.describe()["runs"]
     with clients(example, 8, 40, tmp_path) as started:

@@ -47,6 +47,7 @@ def assert_works_with_and_without(wheel, model, service, name="slimrt"):
     assert [service.describe()[it] - before[it] for it in ("runs", "cache_loads")] == [4, 2]
 
 
+@pytest.mark.slow
 def test_traced_use_gives_a_wheel_with_a_client_of_at_most_10_kb(example, model):
     wheel = traced_wheel(model, example, "--target", "any", "--name", "onnxruntime")
     assert_works_with_and_without(wheel, model, example, "onnxruntime")

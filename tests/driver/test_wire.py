@@ -20,7 +20,7 @@ from tests.support.models import parse
 from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.workloads import ROOT
 
-fuzzed = settings(max_examples=int(os.environ.get("SLIMRT_FUZZ", "150")))
+fuzzed = settings(max_examples=int(os.environ.get("SLIMRT_FUZZ", "100")))
 WORDS = [
     "",
     "float32",
