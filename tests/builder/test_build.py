@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -48,6 +49,15 @@ def test_build_leaves_one_wheel_and_its_records(demo):
         "Verified" in result.out and "closure" in result.out and "difference from onnxruntime" in result.out
     )
     assert "Verifying" in result.err
+
+
+def test_counts_of_components_add_up(demo):
+    """A pure wheel is set against the pure full runtime, which has no lowerings to drop."""
+    report = demo[1].out
+    full, slim = map(int, re.search(r"components +(\d+) +(\d+)", report).groups())
+    kinds = re.findall(r"^   \w+ +(\d+) +(\d+) ", report, re.MULTILINE)
+    assert np.array(kinds, int).sum(axis=0).tolist() == [full, slim]
+    assert f"Kept {slim} components and dropped {full - slim}." in report
 
 
 def test_sizes_are_those_of_the_wheel(demo):

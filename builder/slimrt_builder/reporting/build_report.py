@@ -9,7 +9,6 @@ from slimrt_tracer.trace_file import Trace
 
 from .. import console
 from ..bundling.bundle import Bundle
-from ..catalogue import full_catalogue
 from ..lock import CHOICES, Lock
 from ..sizes import Size, format_bytes
 from ..verify import Verification
@@ -69,7 +68,7 @@ class Report:
         peer = (
             f"; onnxruntime's is {format_bytes(self.onnxruntime_closure)}" if self.onnxruntime_closure else ""
         )
-        dropped = len(full_catalogue()) - self.slim.components
+        dropped = self.full.components - self.slim.components
         return (
             f"Kept {self.slim.components} components and dropped {dropped}. "
             f"The wheel is {format_bytes(self.slim.wheel_bytes)}, and its closure, "

@@ -8,10 +8,9 @@ import jinja2
 
 from slimrt_tracer.trace_file import Trace
 
-from ..catalogue import full_catalogue
 from ..console import counted, printable
 from ..lock import Lock
-from ..sizes import Size, format_bytes
+from ..sizes import Size, format_bytes, full_lock
 from . import peers, tables, treemap, usage
 
 
@@ -42,7 +41,7 @@ def render(template: str, report: Subject, onnxruntime_closure: int | None = Non
             race=peers.stored_race(),
             hottest=usage.hottest(report.trace),
             by_workload=usage.by_workload(lock.components, report.needs),
-            dropped=full_catalogue().keys() - lock.components,
+            dropped=full_lock(lock.target).components - lock.components,
             granularities=tables.granularities(lock, sizes),
             full_against_slim=tables.full_against_slim(lock, sizes),
         )

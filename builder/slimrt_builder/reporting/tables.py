@@ -12,7 +12,7 @@ from slimrt_tracer.trace_file import escape
 from .. import console
 from ..catalogue import full_catalogue
 from ..lock import GRANULARITIES, Lock
-from ..sizes import Size, format_bytes
+from ..sizes import Size, format_bytes, full_lock
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,7 @@ def side_by_side(sizes: Sequence[Size], full: Size, chosen: int | None = None) -
 
 def full_against_slim(lock: Lock, sizes: Mapping[str, Size]) -> Table:
     full, slim = sizes["full"], sizes["slim"]
-    all_kinds = Counter(component.kind for component in full_catalogue().values())
-    kept_kinds = Counter(full_catalogue()[component].kind for component in lock.components)
+    all_kinds, kept_kinds = _count_kinds(full_lock(lock.target)), _count_kinds(lock)
     counts = [
         ("ops", full.ops, slim.ops),
         ("components", full.components, slim.components),
@@ -83,6 +82,11 @@ def full_against_slim(lock: Lock, sizes: Mapping[str, Size]) -> Table:
         if before
     ]
     return Table(("", "full", "slim", "factor"), rows)
+
+
+def _count_kinds(lock: Lock) -> Counter[str]:
+    """In the catalogue's order, so that kinds with equal counts are always listed alike."""
+    return Counter(it.kind for it in full_catalogue().values() if it.id in lock.components)
 
 
 def granularities(lock: Lock, sizes: Mapping[str, Size]) -> Table:
