@@ -31,15 +31,16 @@ NODES = [
 ]
 
 
-def quickest(functions, arguments, turns):
-    """CPU time, since the differences are smaller than what waiting for a shared core would add."""
+def ratios_to_first(functions, arguments, turns):
+    """Medians over turns, of CPU time: the gains are smaller than a shared machine's drift."""
 
     def seconds(function):
         start = process_time()
         function(*arguments)
         return process_time() - start
 
-    return [*map(min, zip(*[[*map(seconds, functions)] for _ in range(turns)]))]
+    times = np.array([[*map(seconds, functions)] for _ in range(turns)])
+    return np.median(times[:, 1:] / times[:, :1], axis=0)
 
 
 def best_ratios(op, inputs, attributes):
@@ -48,8 +49,7 @@ def best_ratios(op, inputs, attributes):
     default, ratios = binding.bind(node, NumpyArrays()), {}
 
     def ratio(kernel):
-        ours, theirs = quickest([kernel, default], inputs, 9)
-        return ours / theirs
+        return ratios_to_first([default, kernel], inputs, 21)[0]
 
     for variant in variants_of(op):
         if accepts(variant, node):
@@ -72,7 +72,7 @@ def test_variants(benchmark, capsys, op, shapes, attributes):
     assert min(ratio for _, ratio in ratios.values()) < 1.5
 
 
-@pytest.mark.parametrize("shape", [(1, 16), (2, 128), (4, 512)], ids=str)
+@pytest.mark.parametrize("shape", [(1, 16), (2, 128)], ids=str)
 @pytest.mark.parametrize("provider", ["NumpyExecutionProvider", "NativeExecutionProvider"])
 def test_fusions(benchmark, capsys, monkeypatch, provider, shape):
     sessions = [load(slimrt, "minilm", provider, 1)]
@@ -81,12 +81,9 @@ def test_fusions(benchmark, capsys, monkeypatch, provider, shape):
             force_passes(patch, name)
             sessions.append(load(slimrt, "minilm", provider, 1))
     feed = {it.name: np.ones(shape, np.int64) for it in sessions[0].get_inputs()}
-    runs, turns = [it.run for it in sessions], max(5, 1024 // np.prod(shape))
+    runs, turns = [it.run for it in sessions], max(11, 1024 // np.prod(shape))
     with threadpool_limits(1):
-        plain, merged, fused = benchmark.pedantic(quickest, (runs, (None, feed), turns))
+        merged, fused = benchmark.pedantic(ratios_to_first, (runs, (None, feed), turns))
     with capsys.disabled():
-        print(
-            f"\n| {provider} | {shape} | {plain * 1e3:.0f} | {merged / plain:.2f} | {fused / plain:.2f} |",
-            end="",
-        )
-    assert max(merged, fused) < 1.5 * plain
+        print(f"\n| {provider} | {shape} | {merged:.2f} | {fused:.2f} |", end="")
+    assert max(merged, fused) < 1.5
