@@ -6,12 +6,10 @@ has taken its place, the model is loaded anew, and the session becomes what it w
 
 from __future__ import annotations
 
-import os
-
 from ...errors import Fail
 from ...markers import component
-from ...options import SessionOptions
 from ...pipeline import load_program
+from ...reloading import Snapshot
 from ..choosing import DRIVER
 from ..groups import GROUP
 from .provider import DriverProvider
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
     from ...arrays import NumpyArrays
     from ...executor import Kernel
     from ...graph import Model, Node
-    from ...options import RunOptions
+    from ...options import RunOptions, SessionOptions
     from ..choosing import Chosen
     from .connection import Connection
 
@@ -45,28 +43,26 @@ def load_supervised(
     is_allowed = (lambda: False) if is_strict else may_fall_back
     provider = DriverProvider(providers[DRIVER], is_allowed)
     providers = providers | {DRIVER: providers[DRIVER] | {"provider": provider}}
-    kept = SessionOptions()  # the caller may go on to change its own, for another session
-    vars(kept).update({name: it.copy() if hasattr(it, "copy") else it for name, it in vars(options).items()})
+    snapshot = Snapshot(source, options)
 
     def load() -> tuple[Model, NumpyArrays, Any]:
-        loaded = load_program(source, kept, providers, disabled_optimizers, observe, is_allowed)
+        loaded = load_program(source, snapshot.options, providers, disabled_optimizers, observe, is_allowed)
         for node in loaded[0].graph.walk() if is_strict else ():
             if node.op != GROUP or node.attributes["group"].provider is not provider:
                 raise Fail(f"{_STRICT} is set, but {DRIVER} leaves nodes to the CPU")
         return loaded
 
-    supervisor = Supervisor(provider, load, source)
+    supervisor = Supervisor(provider, load, snapshot)
     return *supervisor.load(), supervisor
 
 
 class Supervisor:
     """Only its session holds it, so the device's memory is freed as soon as that is dropped."""
 
-    def __init__(self, provider: DriverProvider, load: Callable[[], Any], source: str | bytes) -> None:
+    def __init__(self, provider: DriverProvider, load: Callable[[], Any], snapshot: Snapshot) -> None:
         self._provider = provider
         self._load = load
-        self._source = source
-        self._stamp = _stamp(source)
+        self._snapshot = snapshot
         self._checked: Connection | None = None
 
     def __del__(self) -> None:
@@ -92,16 +88,8 @@ class Supervisor:
 
     def _check(self, connection: Connection) -> None:
         if connection is not self._checked and self._planned_by - {connection.fingerprint}:
-            if _stamp(self._source) == self._stamp:
+            if self._snapshot.is_current():
                 self.load()
             elif None in self._planned_by:
                 raise OSError("the model's file has changed since the session was made")
         self._checked = connection
-
-
-def _stamp(source: str | bytes) -> object:
-    try:
-        found = isinstance(source, str) and os.stat(source)
-    except OSError:
-        return None  # as for an embedded model
-    return found and (found.st_ino, found.st_size, found.st_mtime_ns)
