@@ -87,8 +87,7 @@ def usable(records: Iterable[Record], selected: Collection[str]) -> frozenset[Re
     catalogue, ops = full_catalogue(), ops_run_by(selected)
     can_fuse = "optimiser/graph" in selected
     fusions = [it for it in records if it.op == "Pattern" and can_fuse]
-    for name in {name for it in fusions for name in it.components}:
-        ops |= set(getattr(catalogue.get(name), "creates", ()))
+    ops |= _fused_ops(name for it in fusions for name in it.components)
 
     def fits(name: str) -> bool:
         match catalogue.get(name):
@@ -112,7 +111,7 @@ def with_choices(needed: Iterable[str], records: Collection[Record], *, is_nativ
     """The defaults and the winners. A program that tuned while it was traced used the losers too."""
     kept = set(needed) - set(_for_tuning())
     chosen = {name for record in records for name in record.components}
-    created = {op for name in chosen for op in getattr(full_catalogue()[name], "creates", ())}
+    created = _fused_ops(chosen)
     for it in full_catalogue().values():
         match it:
             case Kernel(qualified_op=op) if op in created:
@@ -122,6 +121,12 @@ def with_choices(needed: Iterable[str], records: Collection[Record], *, is_nativ
             case Lowering(ops=ops, tuned=False) if is_native and created.intersection(ops):
                 chosen.add(it.id)
     return frozenset(kept | chosen | ({"tuning/dispatch"} if records else set()))
+
+
+def _fused_ops(components: Iterable[str]) -> set[str]:
+    """Our own ops that these passes make. They make a standard one only for a model that has it already."""
+    passes = (it for it in map(full_catalogue().get, components) if isinstance(it, Pass))
+    return {op for rule in passes for op in rule.creates if op.startswith("slimrt.")}
 
 
 def _for_tuning() -> Iterator[str]:

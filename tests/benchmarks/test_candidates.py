@@ -11,7 +11,7 @@ from slimrt import binding
 from slimrt.arrays import NumpyArrays
 from tests.benchmarks.test_speed import load
 from tests.support.candidates import accepts, force_passes, node_for, variants_of, with_each_setting
-from tests.support.native import floats
+from tests.support.networks import noise
 
 SAME = {"pads": (1, 1, 1, 1)}
 NODES = [
@@ -61,7 +61,7 @@ def best_ratios(op, inputs, attributes):
 
 @pytest.mark.parametrize(("op", "shapes", "attributes"), NODES, ids=str)
 def test_variants(benchmark, capsys, op, shapes, attributes):
-    inputs = [floats(*shape) for shape in shapes]
+    inputs = [noise(*shape) for shape in shapes]
     if op == "MatMulInteger":
         inputs = [(it * 30).clip(-127, 127).astype(np.int8) for it in inputs]
     with threadpool_limits(1):

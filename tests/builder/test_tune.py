@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scripts.zoo import zoo
 from slimrt.tuning.choices import PASSES
 from slimrt.tuning.table_file import read_table
 from slimrt_builder.catalogue import full_catalogue
@@ -30,7 +31,7 @@ from tests.support.tuning import (
     surveyed,
 )
 from tests.support.wheels import build, run_beside, shipped_source, slimrt
-from tests.support.workloads import ROOT
+from tests.support.workloads import ROOT, zoo_model
 
 IMAGE, OTHER_IMAGE = {"x": noise(1, 16, 12, 12)}, {"x": noise(1, 16, 7, 9)}
 WINOGRAD, SPARSE = "kernel/ai.onnx/Conv/1/Winograd", "native/lowers/SparseDynamicProduct"
@@ -42,6 +43,7 @@ RUN = """
     session = slimrt.InferenceSession(given[0], options)
     result = [session.run(None, feed) for feed in given[1]]
 """
+RUN_ON_ONE_THREAD = RUN.replace("= 2, True", "= 1, False")
 
 
 def workload(folder, model, feed):
@@ -145,8 +147,23 @@ def test_a_block_wheel_runs_with_a_fusion_off_and_on(tmp_path):
     folder = workload(tmp_path / "attention", model, feed)
     wheel = build(tmp_path / "out", folder, "--table", table, "--granularity", "block")
     feeds = [feed, attention_feed(5)]
-    outputs = run_beside(wheel, RUN.replace("= 2, True", "= 1, False"), (model, feeds))
+    outputs = run_beside(wheel, RUN_ON_ONE_THREAD, (model, feeds))
     assert_same(outputs, [session_with(model, table).run(None, it) for it in feeds], 0, 0)
+
+
+@needs_native
+@pytest.mark.slow
+def test_a_native_wheel_runs_a_tuned_fusion(tmp_path, monkeypatch):
+    monkeypatch.delenv("SLIMRT_PROVIDERS")
+    model, feed = str(zoo_model("minilm")), zoo.feeds("minilm", "trace")[0]
+    passes = PASSES, (("pass/fuse_encoder_layer", 1),)
+    table = choose_passes(tmp_path / "table.txt", model, feed, passes, NATIVE)
+    np.savez(tmp_path / "feed.npz", **feed)
+    wheel = build(tmp_path / "out", model, "--inputs", tmp_path / "feed.npz", "--table", table)
+    assert candidates_in(wheel) == {"pass/fuse_encoder_layer", "tuning/dispatch", "tuning/native"}
+    feeds = [feed, zoo.feeds("minilm", "other")[0]]
+    outputs = run_beside(wheel, RUN_ON_ONE_THREAD, (model, feeds))
+    assert_same(outputs, [session_with(model, table, NATIVE).run(None, it) for it in feeds], 0, 0)
 
 
 @needs_native
@@ -172,18 +189,18 @@ def test_sparse_products_are_built_into_a_wheel_without_numpy(tmp_path, monkeypa
     assert planned > {"sparse_gemm", "byte_gemm"}
 
 
-def test_without_models_a_table_still_brings_all_that_its_choices_need():
-    rule = next(it for it in full_catalogue().values() if it.kind == "pass" and it.tuned)
-    needed = {"optimiser/graph", "arrays/numpy", "c/sparse_gemm", "tuning/search", WINOGRAD}
-    needed |= {it.id for it in full_catalogue().values() if getattr(it, "qualified_op", "") in rule.on}
-    fusion, native = (
-        Record("Pattern", 1, "passes", ((rule.id, 1),)),
-        Record("Graph", 2, "sparse", (), (SPARSE,)),
-    )
-    assert usable([fusion, native, replace(fusion, settings=(("pass/gone", 1),))], needed) == {fusion}
+def test_without_models_a_table_still_brings_what_its_choices_need():
+    losers = {"c/sparse_gemm", "tuning/search", WINOGRAD}
+    needed = {"optimiser/graph", "arrays/numpy", "kernel/ai.onnx/MatMul/1", *losers}
+    fusion = Record("Pattern", 1, "passes", (("pass/merge_projections", 1),))
+    unusable = [Record("Graph", 2, "sparse", (), (SPARSE,)), replace(fusion, settings=(("pass/gone", 1),))]
+    assert usable([fusion, *unusable], needed) == {fusion}
     chosen = with_choices(needed, [fusion], is_native=False)
-    assert needed - chosen == {"c/sparse_gemm", "tuning/search", WINOGRAD}
-    assert {getattr(full_catalogue()[it], "qualified_op", "") for it in chosen} > set(rule.creates)
+    assert needed - chosen == losers
+    added = {it for it in chosen - needed if not it.startswith("shape/")}
+    assert added == {
+        *("tuning/dispatch", "pass/merge_projections", "kernel/slimrt/Split/1", "kernel/slimrt/Linear/1")
+    }
 
 
 def test_a_lock_of_version_1_keeps_its_table(tmp_path):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -80,7 +79,3 @@ def assert_runs_natively(model, feed, rtol=1e-4, atol=1e-5, **settings):
 def assert_op_runs_natively(op, inputs, *, opset=21, rtol=1e-4, atol=1e-5, library=None, **keywords):
     model, feed = single_op(op, inputs, opset=opset, **keywords)
     return assert_runs_natively(model, feed, rtol, atol, level=0, library=library)
-
-
-def floats(*shape, seed=0):
-    return np.random.default_rng([seed, *shape]).standard_normal(shape).astype(np.float32)

@@ -13,7 +13,8 @@ from slimrt.passes.driver import optimise, select_rules
 from tests.support.candidates import force_passes
 from tests.support.graphs import ops_left, optimised
 from tests.support.models import parse
-from tests.support.native import floats, native_session, needs_native
+from tests.support.native import native_session, needs_native
+from tests.support.networks import noise
 from tests.support.oracle import assert_same, run_onnxruntime, run_slimrt
 from tests.support.workloads import zoo_model
 
@@ -47,14 +48,14 @@ def with_weights(signature, body, weights, opset=17):
 
 
 SIBLING_WEIGHTS = {
-    **{name: floats(8, width, seed=1) for name, width in [("W1", 8), ("W2", 5), ("W3", 6)]},
-    **{name: floats(width, seed=2) for name, width in [("B1", 8), ("B2", 5), ("B3", 6)]},
-    **{name: (floats(8, width) * 40).astype(np.int8) for name, width in [("Q1", 8), ("Q2", 5), ("Q3", 6)]},
-    "Turned": floats(5, 8),
-    "Stack": floats(1, 8, 5),
-    "Unsigned": (floats(8, 5) * 30 + 128).astype(np.uint8),
+    **{name: noise(8, width, seed=1) for name, width in [("W1", 8), ("W2", 5), ("W3", 6)]},
+    **{name: noise(width, seed=2) for name, width in [("B1", 8), ("B2", 5), ("B3", 6)]},
+    **{name: (noise(8, width) * 40).astype(np.int8) for name, width in [("Q1", 8), ("Q2", 5), ("Q3", 6)]},
+    "Turned": noise(5, 8),
+    "Stack": noise(1, 8, 5),
+    "Unsigned": (noise(8, 5) * 30 + 128).astype(np.uint8),
     "Scale": np.float32(0.01),
-    "Scales": abs(floats(5)) / 100,
+    "Scales": abs(noise(5)) / 100,
     "Zeros": np.arange(5, dtype=np.int8),
     "Middle": np.uint8(128),
 }
@@ -106,7 +107,7 @@ NOT_MERGED = {
 def siblings(body, rank=2):
     shape = (2, 8, 8)[-rank:]
     signature = f"(float{list(shape)} x) => (float[] a, float[] b)"
-    return with_weights(signature, body, SIBLING_WEIGHTS), {"x": floats(*shape)}
+    return with_weights(signature, body, SIBLING_WEIGHTS), {"x": noise(*shape)}
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -139,14 +140,14 @@ def test_a_sibling_in_a_branch_keeps_its_answer(force):
 
 
 LAYER_WEIGHTS = {
-    **{f"W{name}": floats(8, 8, seed=ord(name)) / 3 for name in "qkvo"},
+    **{f"W{name}": noise(8, 8, seed=ord(name)) / 3 for name in "qkvo"},
     **{
-        name: floats(8, seed=seed)
+        name: noise(8, seed=seed)
         for seed, name in enumerate(["Bq", "Bv", "Bo", "Bd", "G1", "G2", "B1", "B2", "Gain"])
     },
-    "Wu": floats(8, 20) / 3,
-    "Bu": floats(20),
-    "Wd": floats(20, 8) / 4,
+    "Wu": noise(8, 20) / 3,
+    "Bu": noise(20),
+    "Wd": noise(20, 8) / 4,
     "Half": np.float32(0.5),
     "Heads": np.array([0, 0, 2, 4]),
     "OneHead": np.array([0, 0, 1, 8]),
@@ -209,7 +210,7 @@ def encoder(layer, change=("", "")):
 
 
 def tokens(batch, length, mask=None):
-    return {"x": floats(batch, length, 8), "mask": floats(*mask or (batch, 1, 1, length))}
+    return {"x": noise(batch, length, 8), "mask": noise(*mask or (batch, 1, 1, length))}
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)

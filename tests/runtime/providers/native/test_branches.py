@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support.models import parse
-from tests.support.native import assert_runs_natively, floats, native_session, needs_native, numpy_session
+from tests.support.native import assert_runs_natively, native_session, needs_native, numpy_session
+from tests.support.networks import noise
 from tests.support.oracle import assert_same
 
 pytestmark = needs_native
@@ -27,7 +28,7 @@ def branching(condition, then="t = Neg(h)"):
         y = Add(grown, h)
     }}"""
     return parse(
-        text, weights={"w": floats(4, 4), "zero": np.int64(0), "two": np.int64(2), "nine": np.float32(9)}
+        text, weights={"w": noise(4, 4), "zero": np.int64(0), "two": np.int64(2), "nine": np.float32(9)}
     )
 
 
@@ -42,7 +43,7 @@ def test_each_run_takes_its_own_branch(condition, opt_level):
     (session, provider), reference = native_session(model, opt_level=opt_level), numpy_session(model)
     for rows in 1, 2, 31, 40, 2:
         for flag in True, False:
-            feed = {"x": floats(rows, 4), "flag": np.array(flag)}
+            feed = {"x": noise(rows, 4), "flag": np.array(flag)}
             assert_same(session.run(None, feed), reference.run(None, feed))
     assert not provider.refusals
     assert (provider.groups == 1) == (opt_level == 3)
@@ -59,7 +60,7 @@ def test_each_run_takes_its_own_branch(condition, opt_level):
     ],
 )
 def test_an_if_that_cannot_be_planned_has_its_nodes_offered(then, reason):
-    model, feed = branching(BY_SHAPE, then), {"x": floats(1, 4), "flag": np.array(True)}
+    model, feed = branching(BY_SHAPE, then), {"x": noise(1, 4), "flag": np.array(True)}
     session, provider = native_session(model)
     assert_same(session.run(None, feed), numpy_session(model).run(None, feed))
     assert reason in provider.refusals[0]
@@ -67,7 +68,7 @@ def test_an_if_that_cannot_be_planned_has_its_nodes_offered(then, reason):
 
 
 def test_numpy_can_run_a_group_that_holds_an_if():
-    model, feed = branching(BY_SHAPE), {"x": floats(2, 4), "flag": np.array(True)}
+    model, feed = branching(BY_SHAPE), {"x": noise(2, 4), "flag": np.array(True)}
     session, provider = native_session(model)
     provider.attempt = lambda *_: "it is left to numpy"
     assert_same(session.run(None, feed), assert_runs_natively(model, feed))
@@ -79,5 +80,5 @@ def test_rounded_sizes_and_their_products_are_folded():
         real = Cast<to = 1>(count) half = Div(real, two) up = Ceil(half) down = Floor(half)
         start = Cast<to = 7>(down) end = Cast<to = 7>(up) y = Slice(flat, start, end)
     }"""
-    x = floats(3, 5)
+    x = noise(3, 5)
     assert assert_runs_natively(parse(text, weights={"two": np.float32(2)}), {"x": x}) == [x[1, 2]]

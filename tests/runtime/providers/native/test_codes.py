@@ -12,11 +12,11 @@ from tests.support.native import (
     assert_op_runs_natively,
     assert_runs_natively,
     briefly,
-    floats,
     native_session,
     needs_native,
     numpy_session,
 )
+from tests.support.networks import noise
 from tests.support.oracle import assert_same
 from tests.support.tensors import any_axis
 
@@ -32,7 +32,7 @@ def codes(dtype, *shape):
 
 
 def scales(*shape):
-    return np.asarray(abs(floats(*shape)) / 50 + np.float32(0.001))
+    return np.asarray(abs(noise(*shape)) / 50 + np.float32(0.001))
 
 
 @briefly
@@ -41,7 +41,7 @@ def test_quantize_and_dequantize(data, shape, dtype, per_axis, has_zero):
     axis = data.draw(any_axis(len(shape)))
     along = [shape[axis]] * per_axis
     parameters = [scales(*along), codes(dtype, *along) if has_zero else None]
-    assert_op_runs_natively("QuantizeLinear", [floats(*shape), *parameters], axis=axis)
+    assert_op_runs_natively("QuantizeLinear", [noise(*shape), *parameters], axis=axis)
     assert_op_runs_natively("DequantizeLinear", [codes(dtype, *shape), *parameters], axis=axis, **EXACT)
 
 
@@ -57,11 +57,11 @@ def test_a_bias_is_dequantized():
 def test_a_pair_becomes_a_formula():
     text = "g (float[300] x) => (float[300] y) { q = QuantizeLinear(x, s, z) y = DequantizeLinear(q, s, z) }"
     model = parse(text, weights={"s": np.float32(0.01), "z": np.uint8(100)})
-    assert_runs_natively(model, {"x": floats(300)}, **EXACT)
+    assert_runs_natively(model, {"x": noise(300)}, **EXACT)
 
 
 @pytest.mark.parametrize(
-    "x", [floats(3, 301), abs(floats(33)), -abs(floats(64)), floats(), floats(0), floats(5) * 0]
+    "x", [noise(3, 301), abs(noise(33)), -abs(noise(64)), noise(), noise(0), noise(5) * 0]
 )
 def test_dynamic_quantize(x):
     assert_op_runs_natively("DynamicQuantizeLinear", [x], outputs=3, **EXACT)
@@ -74,9 +74,9 @@ def test_products(rows, depth, columns, left, right, per_column, constants):
     a, b, b_zero = codes(left, *rows, depth), codes(right, depth, columns), codes(right, *along)
     assert_op_runs_natively("MatMulInteger", [a, b, codes(left), b_zero], constants=constants)
     assert_op_runs_natively("MatMulInteger", [np.asfortranarray(a), np.asfortranarray(b)])
-    scaled = [a, b, scales(), scales(*along), codes(left), b_zero, floats(columns)]
+    scaled = [a, b, scales(), scales(*along), codes(left), b_zero, noise(columns)]
     assert_op_runs_natively("com.microsoft.MatMulIntegerToFloat", scaled, opset=1, constants=constants)
-    dynamic = [floats(*rows, depth), b, scales(*along), b_zero]
+    dynamic = [noise(*rows, depth), b, scales(*along), b_zero]
     assert_op_runs_natively("com.microsoft.DynamicQuantizeMatMul", dynamic, opset=1, constants=constants)
 
 
@@ -92,8 +92,8 @@ def test_sums_of_extreme_codes_are_exact_on_each_instruction_set():
 def test_threads_share_a_product_with_an_epilogue():
     text = """g (float[210, 200] x) => (float[210, 300] y) {
         p = com.microsoft.DynamicQuantizeMatMul(x, w, s) q = Add(p, c) y = Relu(q) }"""
-    model = parse(text, weights={"w": codes("int8", 200, 300), "s": scales(300), "c": floats(210, 300)})
-    assert_runs_natively(model, {"x": floats(210, 200)}, threads=4)
+    model = parse(text, weights={"w": codes("int8", 200, 300), "s": scales(300), "c": noise(210, 300)})
+    assert_runs_natively(model, {"x": noise(210, 200)}, threads=4)
 
 
 @briefly
@@ -125,13 +125,13 @@ def test_packed_codes_can_be_unpacked_for_numpy(op, x, w):
 @pytest.mark.parametrize(("steps", "batch", "is_full"), [(1, 1, False), (3, 1, True), (3, 2, True)])
 def test_lstm(direction, count, steps, batch, is_full):
     size, along = 5, [20] * is_full
-    states = [floats(count, batch, size, seed=it) if is_full else None for it in range(2)]
+    states = [noise(count, batch, size, seed=it) if is_full else None for it in range(2)]
     weights = [codes("int8", count, depth, 4 * size) for depth in (7, size)]
     parameters = [scales(count, *along) / np.float32(4), codes("int8", count, *along) // np.int8(16)] * 2
     inputs = [
-        floats(steps, batch, 7),
+        noise(steps, batch, 7),
         *weights,
-        floats(count, 8 * size) if is_full else None,
+        noise(count, 8 * size) if is_full else None,
         None,
         *states,
         None,

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, needs_native
+from tests.support.networks import noise
 
 pytestmark = needs_native
 SPECIAL = np.array([0, -0.0, np.inf, -np.inf, np.nan, 1e-40, 3e38, -3e38, 88.5, -100], np.float32)
@@ -49,7 +50,7 @@ def broadcastable(draw, count):
     broadcastable(2), st.sampled_from(["Add", "Sub", "Mul", "Div", "Max"]), st.sampled_from([(), (0,), (1,)])
 )
 def test_broadcasting(shapes, op, constants):
-    inputs = [floats(*shape, seed=seed) for seed, shape in enumerate(shapes)]
+    inputs = [noise(*shape, seed=seed) for seed, shape in enumerate(shapes)]
     assert_op_runs_natively(op, inputs, constants=constants)
 
 
@@ -67,6 +68,6 @@ def test_any_graph_of_products_views_and_arithmetic(data, size, level):
     outputs = dict.fromkeys([names[-1], data.draw(st.sampled_from(names[2:]))])
     lines.append(f"last = Add({names[-1]}, a)")
     text = f"net (float[n, n] a, float[n, n] b) => (last, {', '.join(outputs)}) {{ {' '.join(lines)} }}"
-    weights = {"w": floats(size, size, seed=3) / size, "row": floats(size), "half": np.float32(0.5)}
-    feed = {"a": floats(size, size), "b": floats(size, size, seed=1)}
+    weights = {"w": noise(size, size, seed=3) / size, "row": noise(size), "half": np.float32(0.5)}
+    feed = {"a": noise(size, size), "b": noise(size, size, seed=1)}
     assert_runs_natively(parse(text, weights=weights), feed, atol=1e-4, level=level)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from slimrt.errors import InvalidArgument
 from tests.support.models import single_op
-from tests.support.native import assert_op_runs_natively, briefly, floats, native_session, needs_native
+from tests.support.native import assert_op_runs_natively, briefly, native_session, needs_native
+from tests.support.networks import noise
 from tests.support.tensors import any_axis, ints, sample, shapes, some_axes
 
 pytestmark = needs_native
@@ -76,7 +77,7 @@ def test_top_k(data, x, largest):
 
 @pytest.mark.parametrize("largest", [0, 1])
 def test_ranking_long_rows_with_special_values(largest):
-    x = floats(40, 900).round(1)
+    x = noise(40, 900).round(1)
     x[::2, 5:10] = [np.inf, np.nan, -np.inf, -0.0, np.nan]
     assert_op_runs_natively("ArgMax" if largest else "ArgMin", [x], axis=1)
     for k in 37, 900:
@@ -108,14 +109,14 @@ def test_by_tuples(data, x, places):
 
 
 def test_offsets_are_found_across_tasks():
-    assert_op_runs_natively("GatherElements", [floats(7, 30, 9), indices_below(9, (5, 29, 301))], axis=2)
+    assert_op_runs_natively("GatherElements", [noise(7, 30, 9), indices_below(9, (5, 29, 301))], axis=2)
 
 
 @pytest.mark.parametrize("index", [3, -4, 2**63 - 1, -(2**63)])
 @pytest.mark.parametrize("op", ["GatherElements", "GatherND", "ScatterElements", "ScatterND"])
 def test_a_bad_index_is_refused(op, index):
-    updates = [floats(1) if op == "ScatterND" else floats(1, 2)] * op.startswith("Scatter")
-    model, feed = single_op(op, [floats(3, 3), ints([0, index]), *updates], opset=21)
+    updates = [noise(1) if op == "ScatterND" else noise(1, 2)] * op.startswith("Scatter")
+    model, feed = single_op(op, [noise(3, 3), ints([0, index]), *updates], opset=21)
     session, provider = native_session(model)
     with pytest.raises(InvalidArgument):
         session.run(None, feed)

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, needs_native
+from tests.support.networks import noise
 
 pytestmark = needs_native
 sizes = st.one_of(st.integers(1, 20), st.sampled_from([24, 33, 64, 100, 401]))
@@ -17,7 +18,7 @@ batches = st.sampled_from(
 @briefly
 @given(batches, sizes, sizes, sizes, st.booleans())
 def test_matmul(batch, rows, depth, columns, constant):
-    inputs = [floats(*batch[0], rows, depth), floats(*batch[1], depth, columns) / 8]
+    inputs = [noise(*batch[0], rows, depth), noise(*batch[1], depth, columns) / 8]
     assert_op_runs_natively("MatMul", inputs, constants=[1] * constant)
 
 
@@ -25,7 +26,7 @@ def test_matmul(batch, rows, depth, columns, constant):
     "a, b", [((5,), (5,)), ((5,), (2, 5, 3)), ((2, 3, 5), (5,)), ((0, 5), (5, 3)), ((7, 2500), (2500, 30))]
 )
 def test_matmul_of_odd_shapes(a, b):
-    assert_op_runs_natively("MatMul", [floats(*a), floats(*b) / 16], atol=1e-4)
+    assert_op_runs_natively("MatMul", [noise(*a), noise(*b) / 16], atol=1e-4)
 
 
 @briefly
@@ -34,11 +35,11 @@ def test_matmul_of_odd_shapes(a, b):
 )
 def test_gemm(data, rows, depth, columns, turn_a, turn_b, factors):
     addend = data.draw(st.sampled_from([None, (), (columns,), (1, columns), (rows, 1), (rows, columns)]))
-    a, b = floats(rows, depth), floats(depth, columns) / 8
+    a, b = noise(rows, depth), noise(depth, columns) / 8
     inputs = [
         a.T.copy() if turn_a else a,
         b.T.copy() if turn_b else b,
-        None if addend is None else floats(*addend),
+        None if addend is None else noise(*addend),
     ]
     attributes = {"transA": int(turn_a), "transB": int(turn_b), "alpha": factors[0], "beta": factors[1]}
     assert_op_runs_natively("Gemm", inputs, constants=[1], **attributes)
@@ -63,6 +64,6 @@ def test_attention(batch, rows, length, depth, masked):
         y = Transpose<perm=[0,2,1,3]>(heads)
     }}"""
     mask = {"keys": (1, length), "pairs": (rows, length), "rows": (rows, 1)}[masked]
-    feed = {"q": floats(batch, rows, 2, depth), "mask": floats(batch, 1, *mask)}
-    feed |= {name: floats(batch, length, 2, depth, seed=seed) for seed, name in enumerate("kv", 1)}
+    feed = {"q": noise(batch, rows, 2, depth), "mask": noise(batch, 1, *mask)}
+    feed |= {name: noise(batch, length, 2, depth, seed=seed) for seed, name in enumerate("kv", 1)}
     assert_runs_natively(parse(text), feed)

@@ -16,7 +16,8 @@ from slimrt.providers.native.loops import copy
 from slimrt.providers.native.plan import Plan
 from slimrt.providers.native.views import Unplannable, known
 from tests.support.models import parse, single_op
-from tests.support.native import floats, native_session, needs_native, numpy_session
+from tests.support.native import native_session, needs_native, numpy_session
+from tests.support.networks import noise
 from tests.support.oracle import assert_same
 from tests.support.workloads import ROOT
 
@@ -29,27 +30,27 @@ NETWORK = parse(
         d = ReduceMean<axes=[2]>(c)
         y = Softmax<axis=1>(d)
     }""",
-    weights={"wide": floats(40, 8, 3, 3), "filters": floats(40, 1, 3, 3)},
+    weights={"wide": noise(40, 8, 3, 3), "filters": noise(40, 1, 3, 3)},
 )
-IMAGE = {"x": floats(2, 8, 64, 80)}
+IMAGE = {"x": noise(2, 8, 64, 80)}
 
 
 @pytest.mark.parametrize(
     "op, inputs, error",
     [
-        ("Gather", [floats(4, 3), np.array([0, 4])], InvalidArgument),
-        ("Gather", [floats(4, 3), np.array([-5], np.int32)], InvalidArgument),
-        ("Gather", [floats(4, 0), np.array([9])], InvalidArgument),
-        ("Add", [floats(4, 3), floats(4)], Fail),
-        ("Add", [floats(0, 3), floats(4)], Fail),
-        ("MatMul", [floats(4, 3), floats(4, 3)], Fail),
-        ("MatMul", [floats(2, 4, 3), floats(3, 3, 4)], Fail),
-        ("Reshape", [floats(4, 3), np.array([5, -1])], Fail),
-        ("Reshape", [floats(4, 3), np.array([-3, -4])], Fail),
-        ("Expand", [floats(4, 3), np.array([4, 6])], Fail),
-        ("Conv", [floats(1, 3, 8, 8), floats(4, 2, 3, 3)], Fail),
-        ("Conv", [floats(1, 3, 8, 8), floats(4, 3, 3, 3), floats(3)], Fail),
-        ("LayerNormalization", [floats(4, 8), floats(7)], Fail),
+        ("Gather", [noise(4, 3), np.array([0, 4])], InvalidArgument),
+        ("Gather", [noise(4, 3), np.array([-5], np.int32)], InvalidArgument),
+        ("Gather", [noise(4, 0), np.array([9])], InvalidArgument),
+        ("Add", [noise(4, 3), noise(4)], Fail),
+        ("Add", [noise(0, 3), noise(4)], Fail),
+        ("MatMul", [noise(4, 3), noise(4, 3)], Fail),
+        ("MatMul", [noise(2, 4, 3), noise(3, 3, 4)], Fail),
+        ("Reshape", [noise(4, 3), np.array([5, -1])], Fail),
+        ("Reshape", [noise(4, 3), np.array([-3, -4])], Fail),
+        ("Expand", [noise(4, 3), np.array([4, 6])], Fail),
+        ("Conv", [noise(1, 3, 8, 8), noise(4, 2, 3, 3)], Fail),
+        ("Conv", [noise(1, 3, 8, 8), noise(4, 3, 3, 3), noise(3)], Fail),
+        ("LayerNormalization", [noise(4, 8), noise(7)], Fail),
     ],
 )
 def test_invalid_inputs_get_numpys_error(op, inputs, error):
@@ -91,7 +92,7 @@ def test_weights_are_never_written():
     ],
 )
 def test_numpy_gets_packed_weights_back(op, x, w, attributes):
-    model, feed = single_op(op, [floats(*x), floats(*w)], opset=21, constants=[1], **attributes)
+    model, feed = single_op(op, [noise(*x), noise(*w)], opset=21, constants=[1], **attributes)
     session, provider = native_session(model, level=0)
     provider.attempt = lambda *arguments: "declined"
     assert_same(session.run(None, feed), numpy_session(model).run(None, feed))
@@ -119,7 +120,7 @@ def test_plans_are_reused_up_to_a_bound(monkeypatch):
     counts = []
     for sizes in [1, 2, 1, 2], range(3, 100), [99, 1]:
         for size in sizes:
-            session.run(None, {"x": floats(size)})
+            session.run(None, {"x": noise(size)})
         counts.append(len(made))
     assert counts == [2, 99, 100]
 
@@ -132,7 +133,7 @@ def test_bits_do_not_depend_on_the_count_of_threads(threads):
 
 def test_concurrent_runs_at_many_shapes():
     session, provider = native_session(NETWORK, threads=2)
-    feeds = [{"x": floats(1, 8, 30 + index % 6, 64, seed=index)} for index in range(36)]
+    feeds = [{"x": noise(1, 8, 30 + index % 6, 64, seed=index)} for index in range(36)]
     with ThreadPoolExecutor(4) as pool:
         results = [*pool.map(lambda feed: session.run(None, feed), feeds)]
     assert_same(results, [session.run(None, feed) for feed in feeds], 0, 0)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from slimrt.errors import Fail
 from tests.support.models import single_op
-from tests.support.native import assert_runs_natively, floats, native_session, needs_native, numpy_session
+from tests.support.native import assert_runs_natively, native_session, needs_native, numpy_session
+from tests.support.networks import noise
 from tests.support.oracle import assert_same
 
 pytestmark = needs_native
@@ -17,11 +18,9 @@ GATES = {"RNN": 1, "GRU": 3, "LSTM": 4}
 
 def recurrence(op, steps, batch, size, direction="forward", omitted=(), lengths=None, layout=0, **keywords):
     directions, rows = 1 + (direction == "bidirectional"), GATES[op] * size
-    states = [
-        floats(directions, batch, size, seed=it).swapaxes(0, layout) for it in range(1 + (op == "LSTM"))
-    ]
-    weights = [floats(directions, *shape) / 4 for shape in [(rows, 5), (rows, size), (2 * rows,)]]
-    inputs = [floats(steps, batch, 5).swapaxes(0, layout), *weights, lengths and np.int32(lengths), *states]
+    states = [noise(directions, batch, size, seed=it).swapaxes(0, layout) for it in range(1 + (op == "LSTM"))]
+    weights = [noise(directions, *shape) / 4 for shape in [(rows, 5), (rows, size), (2 * rows,)]]
+    inputs = [noise(steps, batch, 5).swapaxes(0, layout), *weights, lengths and np.int32(lengths), *states]
     inputs = [None if position in omitted else it for position, it in enumerate(inputs)]
     keywords |= {"direction": direction, "hidden_size": size, "layout": layout}
     return single_op(op, inputs, opset=21, outputs=1 + len(states), **keywords)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from onnx import helper
 
 from tests.support.models import single_op
-from tests.support.native import assert_runs_natively, briefly, floats, needs_native
+from tests.support.native import assert_runs_natively, briefly, needs_native
+from tests.support.networks import noise
 
 pytestmark = needs_native
 
@@ -16,7 +17,7 @@ def tensors(draw, least_rank=1):
     """A tensor, and an order for its axes in memory."""
     shape = draw(st.lists(st.integers(1, 5), min_size=least_rank - 1, max_size=3))
     shape.insert(draw(st.integers(0, len(shape))), draw(st.sampled_from([1, 7, 16, 37, 300])))
-    return floats(*shape), draw(st.permutations(range(len(shape))))
+    return noise(*shape), draw(st.permutations(range(len(shape))))
 
 
 def check(op, tensor, *others, opset=21, **attributes):
@@ -53,7 +54,7 @@ def test_softmax(data, tensor, op, opset):
 @given(st.data(), tensors(), st.sampled_from([("LayerNormalization", 2), ("RMSNormalization", 1)]))
 def test_layer_normalization(data, tensor, kind):
     axis, (op, count) = data.draw(axes_of(tensor)), kind
-    weights = [floats(*tensor[0].shape[axis:], seed=seed) for seed in range(1, 1 + count)]
+    weights = [noise(*tensor[0].shape[axis:], seed=seed) for seed in range(1, 1 + count)]
     check(op, tensor, *weights, axis=axis, opset=23, epsilon=0.01)
 
 
@@ -61,7 +62,7 @@ def test_layer_normalization(data, tensor, kind):
 @given(tensors(3), st.sampled_from([("Batch", 4), ("Instance", 2), ("Group", 2)]))
 def test_normalization_by_channel(tensor, kind):
     (name, count), channels = kind, tensor[0].shape[1]
-    weights = [abs(floats(channels, seed=seed)) for seed in range(count)]
+    weights = [abs(noise(channels, seed=seed)) for seed in range(count)]
     groups = {"num_groups": 2 - channels % 2} if name == "Group" else {}
     check(f"{name}Normalization", tensor, *weights, epsilon=0.01, **groups)
 

@@ -14,7 +14,8 @@ from slimrt.providers.native.sparse_products import MOST_DEPTH, SparseSteps
 from slimrt.providers.native.views import known
 from slimrt.providers.native.weights import evaluate
 from tests.support.models import parse, single_op
-from tests.support.native import briefly, floats, native_session, needs_native, numpy_session
+from tests.support.native import briefly, native_session, needs_native, numpy_session
+from tests.support.networks import noise
 from tests.support.oracle import assert_same, run_onnxruntime
 from tests.support.samples import Samples
 from tests.support.sparse import sparse_products
@@ -56,7 +57,7 @@ def product(op, inputs, constants=None):
 
 
 @briefly
-@given(st.lists(sizes, max_size=2), sizes, sizes, signs, signs, st.booleans(), blocks, st.floats(0.8, 1))
+@given(st.lists(sizes, max_size=2), sizes, sizes, signs, signs, st.booleans(), blocks, st.noise(0.8, 1))
 def test_products(rows, depth, columns, left, right, per_column, block, sparsity):
     along = [columns] * per_column
     a, zero, scale = codes(left, *rows, depth), codes(right, *along), s.scales(*along)
@@ -64,8 +65,8 @@ def test_products(rows, depth, columns, left, right, per_column, block, sparsity
     for op, *inputs in (
         ("MatMulInteger", a, b, codes(left), zero),
         ("MatMulInteger", np.asfortranarray(a), unshifted),
-        ("com.microsoft.MatMulIntegerToFloat", a, b, s.scales(), scale, codes(left), zero, floats(columns)),
-        ("com.microsoft.DynamicQuantizeMatMul", floats(*rows, depth), b, scale, zero),
+        ("com.microsoft.MatMulIntegerToFloat", a, b, s.scales(), scale, codes(left), zero, noise(columns)),
+        ("com.microsoft.DynamicQuantizeMatMul", noise(*rows, depth), b, scale, zero),
     ):
         assert_as_dense(*product(op, inputs), level=0)
 
@@ -100,7 +101,7 @@ def test_threads_share_a_product_with_an_epilogue(rows):
     text = """g (float[N, 600] x, float[N, 1001] c) => (float[N, 1001] y) {
         p = com.microsoft.DynamicQuantizeMatMul(x, w, s) q = Add(p, c) y = Relu(q) }"""
     model = parse(text, weights={"w": pruned("int8", 600, 1001, sparsity=0.6), "s": s.scales(1001)})
-    assert_as_dense(model, {"x": floats(rows, 600), "c": floats(rows, 1001)}, threads=8)
+    assert_as_dense(model, {"x": noise(rows, 600), "c": noise(rows, 1001)}, threads=8)
 
 
 @pytest.mark.parametrize(("block", "width"), [((4, 1), 4), ((16, 2), 4), ((1, 4), 1), ((1, 1), 1)])

@@ -10,7 +10,8 @@ from onnx import helper
 from slimrt.errors import Fail
 from slimrt.providers.native.lowerings.typed import DTYPES
 from tests.support.models import single_op
-from tests.support.native import assert_op_runs_natively, briefly, floats, native_session, needs_native
+from tests.support.native import assert_op_runs_natively, briefly, native_session, needs_native
+from tests.support.networks import noise
 
 pytestmark = needs_native
 
@@ -94,7 +95,7 @@ def test_where(data, dtype):
         ("Clip", [np.arange(-5, 5), np.int64(-2), np.int64(3)]),
         ("Clip", [np.arange(-5, 5), None, np.int64(3)]),
         ("IsNaN", [SPECIAL]),
-        ("Mean", [floats(3, 1), floats(5), floats(3, 5)]),
+        ("Mean", [noise(3, 1), noise(5), noise(3, 5)]),
     ],
 )
 def test_composed(op, inputs):
@@ -104,19 +105,19 @@ def test_composed(op, inputs):
 @pytest.mark.parametrize("op", ["Floor", "Ceil", "Round", "Sign", "Softplus", "Softsign", "Mish", "Selu"])
 def test_function_of_one(op):
     assert_op_runs_natively(
-        op, [np.append(SPECIAL[np.isfinite(SPECIAL)], floats(500) * 9)], rtol=2e-6, atol=1e-30
+        op, [np.append(SPECIAL[np.isfinite(SPECIAL)], noise(500) * 9)], rtol=2e-6, atol=1e-30
     )
 
 
 @pytest.mark.parametrize("op", ["Sin", "Cos"])
 def test_waves_are_accurate_far_from_zero(op):
-    x = np.append(floats(4, 300) * np.float32([[1e-3], [1], [1e3], [1e6]]), SPECIAL[-3:])
+    x = np.append(noise(4, 300) * np.float32([[1e-3], [1], [1e3], [1e6]]), SPECIAL[-3:])
     assert_op_runs_natively(op, [x], rtol=1e-6, atol=1e-9)
 
 
 def test_power():
     assert_op_runs_natively("Pow", [SPECIAL[:, None], SPECIAL], rtol=2e-7, atol=1e-44)
-    assert_op_runs_natively("Pow", [abs(floats(200, 1)) * 10, floats(50) * 9], rtol=2e-7, atol=1e-44)
+    assert_op_runs_natively("Pow", [abs(noise(200, 1)) * 10, noise(50) * 9], rtol=2e-7, atol=1e-44)
     assert_op_runs_natively("Pow", [np.float32([[2], [3], [10]]), np.float32(range(10))], rtol=0, atol=0)
     for exponent in 0.5, -0.5, -1, 1.7:
-        assert_op_runs_natively("Pow", [abs(floats(40)), np.float32(exponent)], constants=[1], rtol=1e-6)
+        assert_op_runs_natively("Pow", [abs(noise(40)), np.float32(exponent)], constants=[1], rtol=1e-6)

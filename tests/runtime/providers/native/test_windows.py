@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from slimrt.geometry import Sliding
 from slimrt.providers.native.winograd import is_worth_transforming
 from tests.support.models import parse
-from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, floats, needs_native
+from tests.support.native import assert_op_runs_natively, assert_runs_natively, briefly, needs_native
+from tests.support.networks import noise
 
 pytestmark = needs_native
 channel_counts = st.sampled_from([1, 2, 3, 8, 13, 16, 24, 35, 70])
@@ -38,8 +39,8 @@ def windows(draw, most_taps=7):
 )
 def test_conv(window, images, depth, filters, group, constant):
     sizes, kernel, attributes = window
-    inputs = [floats(images, depth * group, *sizes), floats(filters * group, depth, *kernel) / 8]
-    inputs += [floats(filters * group)] * (images == 1)
+    inputs = [noise(images, depth * group, *sizes), noise(filters * group, depth, *kernel) / 8]
+    inputs += [noise(filters * group)] * (images == 1)
     assert_op_runs_natively("Conv", inputs, constants=[1, 2] * constant, group=group, atol=1e-4, **attributes)
 
 
@@ -47,7 +48,7 @@ def test_conv(window, images, depth, filters, group, constant):
 @given(windows(), st.integers(1, 2), channel_counts.filter(lambda it: it > 1))
 def test_depthwise_conv(window, images, channels):
     sizes, kernel, attributes = window
-    inputs = [floats(images, channels, *sizes), floats(channels, 1, *kernel), floats(channels)]
+    inputs = [noise(images, channels, *sizes), noise(channels, 1, *kernel), noise(channels)]
     assert_op_runs_natively("Conv", inputs[: 1 + images], constants=[1, 2], group=channels, **attributes)
 
 
@@ -65,17 +66,17 @@ def test_conv_by_winograd(data, channels, filters, images):
         y = Mul(b, scale)
     }}"""
     weights = {
-        "weights": floats(filters, channels, 3, 3) / 16,
-        "bias": floats(filters),
-        "scale": floats(filters, 1, 1),
+        "weights": noise(filters, channels, 3, 3) / 16,
+        "bias": noise(filters),
+        "scale": noise(filters, 1, 1),
     }
-    assert_runs_natively(parse(text, weights=weights), {"x": floats(images, channels, *sizes)}, atol=5e-5)
+    assert_runs_natively(parse(text, weights=weights), {"x": noise(images, channels, *sizes)}, atol=5e-5)
 
 
 @pytest.mark.parametrize("taps, stride", [(3, 1), (3, 2), (5, 1), (5, 2), (7, 1)])
 @pytest.mark.parametrize("pad", [0, 2, 21])
 def test_depthwise_conv_in_tiles(taps, stride, pad):
-    inputs = [floats(2, 19, 9, 45), floats(19, 1, taps, taps), floats(19)]
+    inputs = [noise(2, 19, 9, 45), noise(19, 1, taps, taps), noise(19)]
     assert_op_runs_natively("Conv", inputs, group=19, strides=[stride] * 2, pads=[pad] * 4)
 
 
@@ -85,7 +86,7 @@ def test_conv_transpose(data, rank, channels, filters, constant):
     def each(low, high, count=rank):
         return data.draw(st.lists(st.integers(low, high), min_size=count, max_size=count))
 
-    inputs = [floats(2, channels, *each(5, 9)), floats(channels, filters, *each(1, 5)) / 4, floats(filters)]
+    inputs = [noise(2, channels, *each(5, 9)), noise(channels, filters, *each(1, 5)) / 4, noise(filters)]
     attributes = {"strides": each(1, 4), "pads": each(0, 2, 2 * rank), "output_padding": each(0, 1)}
     assert_op_runs_natively("ConvTranspose", inputs, constants=[1] * constant, **attributes)
 
@@ -100,7 +101,7 @@ def test_pool(window, channels, ceil_mode, count_include_pad):
         "ceil_mode": int(ceil_mode),
         "count_include_pad": count_include_pad,
     }
-    assert_op_runs_natively(op, [floats(2, channels, *sizes)], **attributes)
+    assert_op_runs_natively(op, [noise(2, channels, *sizes)], **attributes)
 
 
 @briefly
@@ -112,7 +113,7 @@ def test_pool(window, channels, ceil_mode, count_include_pad):
     st.sampled_from(["floor", "ceil", "round_prefer_floor", "round_prefer_ceil"]),
 )
 def test_resize(factors, by_sizes, mode, transform, rounding):
-    x, scales = floats(2, 3, 5, 10), np.array([1, 1, *factors], np.float32)
+    x, scales = noise(2, 3, 5, 10), np.array([1, 1, *factors], np.float32)
     targets = [None, (scales * x.shape).astype(np.int64)] if by_sizes else [scales]
     attributes = {"mode": mode, "coordinate_transformation_mode": transform, "nearest_mode": rounding}
     assert_op_runs_natively("Resize", [x, None, *targets], **attributes)
@@ -135,9 +136,9 @@ def test_a_network_is_the_same_at_every_level(level, opt_level):
         y = MaxPool<kernel_shape=[2,2]>(wide)
     }"""
     shapes = {"stem": (20, 3, 3, 3), "bias": (20,), "filters": (20, 1, 5, 5), "mix": (20, 20, 1, 1)}
-    model = parse(text, weights={name: floats(*shape) / 4 for name, shape in shapes.items()})
-    assert_runs_natively(model, {"x": floats(2, 3, 21, 38)}, level=level, opt_level=opt_level)
+    model = parse(text, weights={name: noise(*shape) / 4 for name, shape in shapes.items()})
+    assert_runs_natively(model, {"x": noise(2, 3, 21, 38)}, level=level, opt_level=opt_level)
 
 
 def test_resize_of_an_empty_batch():
-    assert_op_runs_natively("Resize", [floats(0, 3, 4, 4), None, np.float32([1, 1, 2, 2])])
+    assert_op_runs_natively("Resize", [noise(0, 3, 4, 4), None, np.float32([1, 1, 2, 2])])
