@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import onnxruntime
 import pytest
 
+import slimrt
 from slimrt.graph import Node, Value
 from slimrt_driver.backends.onnxruntime import OnnxRuntimeBackend
 from slimrt_driver.backends.openvino import OpenVinoBackend
@@ -45,6 +46,12 @@ def test_a_missing_package_is_named_with_its_extra(backend, monkeypatch):
     monkeypatch.setitem(sys.modules, backend, None)
     with pytest.raises(ValueError, match=rf"pip install 'slimrt\[{backend}\]'"):
         BACKENDS[backend]({})
+
+
+def test_a_slim_wheel_is_not_taken_for_onnxruntime(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", slimrt)
+    with pytest.raises(ValueError, match="slim wheel"):
+        OnnxRuntimeBackend({})
 
 
 def test_openvino_computes_in_float32_on_the_threads_asked_for():

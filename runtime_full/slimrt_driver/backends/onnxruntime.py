@@ -38,28 +38,16 @@ class OnnxRuntimeBackend(OnnxCompiler):
 
     def __init__(self, options: Mapping[str, str]) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        self.runtime = import_extra("onnxruntime")
-        if hasattr(self.runtime, "get_embedded_models"):
-            raise ValueError(
-                "the package named onnxruntime here is a slim wheel: pip install 'slimrt[onnxruntime]'"
-            )
+        self._runtime = runtime = import_extra("onnxruntime")
+        if hasattr(runtime, "get_embedded_models"):
+            raise ValueError("this onnxruntime is a slim wheel; the service needs the real one")
         settings = dict(options)
         self._threads = thread_count(settings.pop("threads", "0"))
-        self._providers = _choose(
-            settings.pop("providers", "cpu"), settings, self.runtime.get_available_providers()
-        )
+        listed = settings.pop("providers", "cpu")
+        self._providers = _choose(listed, settings, runtime.get_available_providers())
         names = [*map(_short, self._providers)]
-        chosen = "".join(
-            f" {_short(name)}.{key}={value}"
-            for name, own in self._providers.items()
-            for key, value in own.items()
-        )
-        self.identity = Identity(
-            f"onnxruntime ({', '.join(names)})",
-            "Microsoft",
-            _DEVICE_TYPES.get(names[0], "accelerator"),
-            self.runtime.__version__ + chosen,
-        )
+        kind = _DEVICE_TYPES.get(names[0], "accelerator")
+        self.identity = Identity(f"onnxruntime ({', '.join(names)})", "Microsoft", kind, runtime.__version__)
         super().__init__()
 
     def objections(self, nodes: Sequence[Node]) -> Sequence[str | None]:
@@ -79,14 +67,14 @@ class OnnxRuntimeBackend(OnnxCompiler):
             raise ValueError(reason) from None
 
     def prepare(self, graph: Graph, options: Mapping[str, str]) -> PreparedModel:
-        return self.load(graph, to_onnx(graph.nodes, graph.inputs, graph.outputs), options)
+        return self._load(graph, to_onnx(graph.nodes, graph.inputs, graph.outputs), options)
 
     def prepare_from_cache(
         self, graph: Graph, cache: Sequence[memoryview], options: Mapping[str, str]
     ) -> PreparedModel:
-        return self.load(graph, bytes(cache[0]), options)
+        return self._load(graph, bytes(cache[0]), options)
 
-    def load(self, graph: Graph, model: bytes, options: Mapping[str, str]) -> PreparedModel:
+    def _load(self, graph: Graph, model: bytes, options: Mapping[str, str]) -> PreparedModel:
         level = _LEVELS[options.get("opt_level", "3")]
         session = self._session(model, self._settings(level))
         return _Model(session, graph, lambda: self._optimised(model, min(level, _PORTABLE_LEVEL)))
@@ -102,8 +90,8 @@ class OnnxRuntimeBackend(OnnxCompiler):
             return path.read_bytes()
 
     def _settings(self, level: int) -> Any:
-        settings = self.runtime.SessionOptions()
-        settings.graph_optimization_level = self.runtime.GraphOptimizationLevel(level)
+        settings = self._runtime.SessionOptions()
+        settings.graph_optimization_level = self._runtime.GraphOptimizationLevel(level)
         settings.intra_op_num_threads = self._threads
         settings.log_severity_level = 4  # errors go to the client
         # Threads that spin between runs would take the processor from the client that waits for it.
@@ -114,7 +102,7 @@ class OnnxRuntimeBackend(OnnxCompiler):
 
     def _session(self, model: bytes, settings: Any) -> Any:
         providers = [*self._providers.items()]
-        session = self.runtime.InferenceSession(model, settings, providers, enable_fallback=0)
+        session = self._runtime.InferenceSession(model, settings, providers, enable_fallback=0)
         # Where a provider's libraries do not load, onnxruntime only logs it and goes on with the CPU.
         if missing := [name for name in self._providers if name not in session.get_providers()]:
             raise ValueError(f"{missing[0]} did not start; onnxruntime's log on stderr says why")

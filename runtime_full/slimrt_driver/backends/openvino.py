@@ -32,7 +32,7 @@ _CPU_PROPERTIES = {
 }
 
 
-def import_openvino() -> Any:
+def _import_openvino() -> Any:
     """Without its model converter, which reports each import through openvino-telemetry."""
     for name in ("openvino.tools.ovc", "openvino_telemetry"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]  # importing it is then an ImportError
@@ -43,7 +43,7 @@ class OpenVinoBackend(OnnxCompiler):
     """Options: `device`, `threads`, `precision`, and OpenVINO's own properties, which are in capitals."""
 
     def __init__(self, options: Mapping[str, str]) -> None:
-        self._openvino = import_openvino()
+        self._openvino = _import_openvino()
         self._core = self._openvino.Core()
         settings = dict(options)
         self._device = settings.pop("device", "CPU").upper()
@@ -57,7 +57,7 @@ class OpenVinoBackend(OnnxCompiler):
             f"OpenVINO {self._device} ({name.strip()})",
             "Intel",
             _DEVICE_TYPES.get(self._device.partition(".")[0], "other"),
-            " ".join([self._openvino.__version__, *map("=".join, self._properties.items())]),
+            self._openvino.__version__,
         )
         super().__init__()
 

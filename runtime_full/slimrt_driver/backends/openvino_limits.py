@@ -57,12 +57,17 @@ def known_faults(nodes: Sequence[Node]) -> list[str | None]:
         if node.op in ("Shape", "Size") or all(it in sizes or it.constant for it in node.inputs if it):
             sizes.update(node.outputs)
         fault = _ALWAYS_WRONG.get(node.op) or _of_values(node) or _of_attributes(node) or _of_form(node)
-        if not fault and node.output not in sizes:
-            fault = _of_integers(node)
-        if not fault and node.output in filtered and node.op in ("Flatten", "ReduceMax", "ReduceMin"):
-            fault = "gets it wrong where a filter has left nothing"
-        faults.append(fault)
+        faults.append(fault or _of_origin(node, sizes, filtered))
     return faults
+
+
+def _of_origin(node: Node, sizes: set[Value], filtered: set[Value]) -> str | None:
+    match node:
+        case Node("Flatten" | "ReduceMax" | "ReduceMin") if node.output in filtered:
+            return "gets it wrong where a filter has left nothing"
+        case Node("Pad", [_, Value(constant=None) as pads, *_]) if pads not in sizes:
+            return "crashes on negative pads, and these come from the feed"
+    return None if node.output in sizes else _of_integers(node)
 
 
 def _of_values(node: Node) -> str | None:
@@ -138,6 +143,8 @@ def _of_form(node: Node) -> str | None:
         case Node("Upsample", _, attributes):
             scales = attributes.get("scales") or _items(node, 1)
             return None if scales and not any(it % 1 for it in scales) else "needs scales that are whole"
+        case Node("Tile", [Value(shape=(_, _, _, _, *_)), _]) if not _repeats_few_axes(node):
+            return "may write nothing where three axes or more are repeated"
         case Node("LSTM", [_, _, _, _, _, _, _, _]):
             return "ignores peepholes"
         case Node("QuantizeLinear", [_, Value(shape=scale), *_]) if scale not in ((), (1,)):
@@ -172,6 +179,11 @@ def _match(gather: Node, data: Value, indices: Value) -> bool:
     pairs = [*zip(data.shape or (), indices.shape or ())]
     del pairs[gather.attributes.get("axis", 0)]
     return all(one is not None and one == other for one, other in pairs)
+
+
+def _repeats_few_axes(tile: Node) -> bool:
+    repeats = _items(tile, 1)
+    return bool(repeats) and sum(count > 1 for count in repeats) < 3
 
 
 def _is_plain_slice(node: Node) -> bool:

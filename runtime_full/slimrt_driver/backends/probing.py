@@ -94,11 +94,10 @@ def _kind(node: Node) -> bytes:
 
 
 def _facts(value: Value) -> object:
-    if value.constant:
-        return (
-            _contents(value.constant) if _is_setting(value.constant) else ("weight", value.dtype, value.shape)
-        )
-    return value.dtype, value.shape and [dim if isinstance(dim, int) else None for dim in value.shape]
+    if value.constant and _is_setting(value.constant):
+        return _contents(value.constant)
+    sizes = value.shape and [dim if isinstance(dim, int) else None for dim in value.shape]
+    return value.dtype, sizes, bool(value.constant)
 
 
 def _is_setting(constant: Constant) -> bool:
@@ -109,8 +108,5 @@ def _is_setting(constant: Constant) -> bool:
 
 
 def _contents(constant: Constant) -> object:
-    return (
-        constant.dtype,
-        constant.shape,
-        constant.data if constant.dtype == "string" else bytes(constant.data),
-    )
+    data = constant.data if constant.dtype == "string" else bytes(constant.data)
+    return constant.dtype, constant.shape, data
