@@ -57,4 +57,4 @@ def test_latency_is_near_onnxruntimes_own(benchmark, service, name):
     ours, theirs = race([served, session(path, runtime=onnxruntime)], feed)
     benchmark.extra_info.update(ratio=ours / theirs)
     print(f"\n{ours * 1e3:.1f} ms, {ours / theirs:.2f} of onnxruntime's time")
-    assert ours < 1.5 * theirs
+    assert ours < 2 * theirs

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from slimrt.graph import Graph, Node
+from slimrt.graph import Graph, Node, Value
 
 from ..backend import DeviceType, Identity, PreparedModel
 from .compiler import OnnxCompiler, import_extra, thread_count
@@ -146,6 +146,8 @@ def _known_fault(node: Node) -> str | None:
     match node:
         case Node(_, _, {"auto_pad": "SAME_UPPER" | "SAME_LOWER", "dilations": steps}) if max(steps) > 1:
             return "onnxruntime cannot work out the padding of a dilated window"
+        case Node("ConvInteger", [_, _, _, Value(shape=(channels,))]) if channels != 1:
+            return "onnxruntime takes only one zero point for the weights"
     return None
 
 
