@@ -10,22 +10,24 @@ from threadpoolctl import threadpool_limits
 from scripts.prune import prune
 from scripts.zoo import zoo
 from slimrt.providers.native import products, winograd
+from slimrt.tuning.search.offline import compare
+from slimrt.tuning.search.racing import Clock
 from tests.benchmarks.test_speed import SPEED_SET
 from tests.support.native import needs_native
-from tests.support.racing import race
 from tests.support.tuning import NATIVE, NUMPY, session_with, tuned
 from tests.support.workloads import zoo_model
 
-SECONDS, RACES = 30, 3
+SECONDS, RACES = 30, 5
 SETTINGS = {"numpy-1": (NUMPY, 1), "native-1": (NATIVE, 1), "native-2": (NATIVE, 2)}
-LEAST_NOISE = 0.03
 
 
 def afresh(model, feed, table, providers=NATIVE, threads=1):
-    """Tuned time over untuned time, and how far two untuned sessions are from each other."""
-    sessions = [session_with(model, it, providers, threads=threads) for it in ("absent", table, "absent")]
-    races = [race(sessions, feed) for _ in range(RACES)]
-    return median(2 * b / (a + c) for a, b, c in races), max(abs(a / c - 1) for a, _, c in races)
+    """Tuned time over untuned time in each race, from the least. Each has new sessions, as loads differ."""
+    ratios = []
+    for _ in range(RACES):
+        sessions = [session_with(model, it, providers, threads=threads) for it in ("absent", table)]
+        ratios.append(compare(*sessions, feed, Clock(1.5)).ratio)
+    return sorted(ratios)
 
 
 def show(capsys, headings, rows):
@@ -51,14 +53,16 @@ def test_no_model_gets_slower(benchmark, capsys, tmp_path, label):
         model, feed, table = str(zoo_model(name)), zoo.feeds(name, "trace")[0], tmp_path / name
         with threadpool_limits(threads):
             winners, _ = tuned(table, model, [feed], providers, threads=threads, tuning_seconds=SECONDS)
-            return *afresh(model, feed, table, providers, threads), summary(winners)
+            return afresh(model, feed, table, providers, threads), summary(winners)
 
     results = benchmark.pedantic(lambda: {name: measure(name) for name in SPEED_SET})
-    mean = geometric_mean(ratio for ratio, *_ in results.values())
+    mean = geometric_mean(median(ratios) for ratios, _ in results.values())
     benchmark.extra_info.update(results=results, geometric_mean=mean)
-    rows = [(name, f"{ratio:.2f}", f"{noise:.0%}", won) for name, (ratio, noise, won) in results.items()]
-    show(capsys, (label, "tuned", "noise", "winners"), [*rows, ("geometric mean", f"{mean:.2f}", "", "")])
-    assert not [name for name, (ratio, noise, _) in results.items() if ratio > 1 + max(noise, LEAST_NOISE)]
+    rows = [
+        (name, f"{median(it):.2f}", f"{it[0]:.2f}-{it[-1]:.2f}", won) for name, (it, won) in results.items()
+    ]
+    show(capsys, (label, "tuned", "range", "winners"), [*rows, ("geometric mean", f"{mean:.2f}", "", "")])
+    assert not [name for name, (ratios, _) in results.items() if ratios[0] > 1.01 or median(ratios) > 1.05]
 
 
 @needs_native
@@ -78,9 +82,10 @@ def test_recovery_from_bad_defaults(benchmark, capsys, tmp_path):
             patch.setattr(products, "_tiling", bad_tiling)
             patch.setattr(winograd, "is_worth_transforming", lambda *it: not is_worth(*it))
             tuned(table, model, [feed], NATIVE, tuning_seconds=2 * SECONDS)
-            sessions = [good, *(session_with(model, it, NATIVE) for it in ("absent", table))]
-            best, bad, recovered = map(min, zip(*(race(sessions, feed) for _ in range(RACES))))
-        return bad / best, recovered / best
+            return [
+                compare(good, session_with(model, it, NATIVE), feed, Clock(8)).ratio
+                for it in ("absent", table)
+            ]
 
     results = benchmark.pedantic(lambda: {it: measure(it) for it in ("ppocr-det", "ddddocr-det", "minilm")})
     rows = [(name, *(f"{it:.2f}" for it in ratios)) for name, ratios in results.items()]
@@ -97,7 +102,7 @@ def test_pruned_encoder(benchmark, capsys, tmp_path):
         prune(model, sparsity)
         winners, _ = tuned(table, model.SerializeToString(), [feed], NATIVE, tuning_seconds=SECONDS)
         (graph,) = (kernel for op, (kernel, _) in winners if op == "Graph")
-        return graph, afresh(model.SerializeToString(), feed, table)[0]
+        return graph, median(afresh(model.SerializeToString(), feed, table))
 
     results = benchmark.pedantic(lambda: {it: measure(it) for it in (0, 0.3, 0.5, 0.7, 0.9)})
     show(

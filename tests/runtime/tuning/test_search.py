@@ -97,7 +97,7 @@ def test_it_keeps_to_its_budget_and_accepts_nothing_unproved(machine, table):
     machine.kernel(RELU, 100)
     for name in "abcdefgh":
         machine.rectifier(name, 90)
-    for seconds, found in (2, 0), (6, 1):
+    for seconds, found in (2, 0), (8, 1):
         start = machine.now
         winners, outcome = tuned(table, rectifier(), [FEED], tuning_seconds=seconds)
         assert machine.now - start <= seconds
@@ -202,9 +202,9 @@ def test_bad_options_fail_at_load(tmp_path, name, settings, cause):
 def test_equal_times_seldom_count_as_a_win_however_often_one_looks():
     generator = random.Random(0)
     races = [[generator.lognormvariate(0, 0.05) for _ in range(41)] for _ in range(400)]
-    assert sum(any(wins(ratios[:count]) for count in range(42)) for ratios in races) <= 8
-    assert not wins([0.1] * 4)
-    assert wins([0.9] * 8 + [5])
+    assert sum(any(wins(ratios[:count]) for count in range(42)) for ratios in races) <= 2
+    assert not wins([0.1] * 6)
+    assert wins([0.9] * 11 + [5])
 
 
 @pytest.mark.parametrize(

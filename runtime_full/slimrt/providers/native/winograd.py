@@ -32,7 +32,7 @@ def is_worth_transforming(window: Sliding, images: int, channels: int, filters: 
     """Compares costs, counted in a product's multiplications."""
     height, width = window.counts
     tiles, pairs = images * parts(height, _SIDE) * parts(width, _SIDE), channels * filters
-    transformed = _POINTS * (tiles * (pairs + 12 * (channels + filters)) + 16 * pairs)
+    transformed = _POINTS * (tiles * (pairs + 12 * (channels + filters)) + 8 * pairs)
     return min(channels, filters) >= 8 and transformed < 7 * images * height * width * pairs
 
 

@@ -14,6 +14,7 @@ from ...options import SessionOptions
 from ...pipeline import load_with
 from ...providers.choosing import choose_providers
 from ...session import InferenceSession
+from ..choices import DEFAULT
 from ..keys import shapes_of
 from ..loader import Loader
 from ..table_file import add_records, read_records
@@ -61,7 +62,7 @@ def tune(
     load = partial(load_with, model, choose_providers(providers, None, False), (), lambda: False)
     loader, index = Loader(model, load, options), 0
     tuner = Tuner(loader, {}, lambda activity: report(index, activity))
-    bench = tuner.bench()
+    bench = tuner.benches[DEFAULT]
     by_shapes = {shapes_of(inputs): (at, inputs) for at, inputs in enumerate(map(bench.inputs_for, feeds))}
     laps = [bench.trial({}, inputs)().seconds for _, inputs in by_shapes.values()]
     searching = clock.share(1 - _COMPARING)
@@ -101,7 +102,7 @@ def compare(before: InferenceSession, after: InferenceSession, feed: Feed, clock
     runs = partial(timed, before), partial(timed, after)
     for run in runs:
         run()
-    rounds = race(*runs, clock, 0, lambda it: len(it) > 4 * FEWEST_ROUNDS) or [(runs[0](), runs[1]())]
+    rounds = race(*runs, clock, 0, lambda it: len(it) > 3 * FEWEST_ROUNDS) or [(runs[0](), runs[1]())]
     ratios = whole_ratios(rounds)
     old, new = (median(lap.seconds for lap in laps) for laps in zip(*rounds))
     return Comparison(old, new, median(ratios), interval(ratios) if len(ratios) >= FEWEST_ROUNDS else None)

@@ -7,7 +7,7 @@ The best of each then races the default afresh: the best of many noisy times is 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,7 @@ from .racing import (
 if TYPE_CHECKING:
     from ..choices import Choice, Key, Table
     from .bench import Bench, Site
-    from .racing import Rounds
+    from .racing import Lap, Rounds
 
 _SMALLEST_GAIN = 0.001  # of the model's time: less is not worth a record
 
@@ -41,53 +41,55 @@ class Climb:
     def __init__(self, site: Site, patience: int) -> None:
         self.site = site
         self._patience = patience
-        self._times: dict[Choice, list[float]] = {DEFAULT: []}
+        # Times, as shares of the default's at that moment: a shared machine's speed comes and goes.
+        self._ratios: dict[Choice, list[float]] = {}
         self._expanded: set[Choice] = set()
-        self._seen = {DEFAULT}
+        self._seen: set[Choice] = set()
 
     @property
     def best(self) -> Choice:
-        best = min(self._times, key=self.time)
-        return best if self.time(best) < WORTHWHILE * self.time(DEFAULT) else DEFAULT
+        best = min(self._ratios, key=self.ratio, default=DEFAULT)
+        return best if self.ratio(best) < WORTHWHILE else DEFAULT
 
-    def time(self, choice: Choice) -> float:
-        return min(self._times[choice], default=float("inf"))
+    def ratio(self, choice: Choice) -> float:
+        return median(self._ratios.get(choice) or [1.0])
 
     def next_choice(self) -> Choice | None:
         """The one that most needs another run, or None once the search is over."""
         while True:
-            least = min(map(self.time, self._times))
-            pending = [it for it in self._times if len(self._times[it]) < self._runs_due(it, least)]
+            least = self.ratio(self.best)
+            pending = [
+                it for it, ratios in self._ratios.items() if len(ratios) < self._runs_due(ratios, least)
+            ]
             if pending:
-                return min(pending, key=lambda it: len(self._times[it]))
+                return min(pending, key=lambda it: (len(self._ratios[it]), self.ratio(it)))
             # Another kernel may be a little slower only for want of its right settings.
-            starts = [it for it in self._times if not it[1] and self.time(it) < 1.2 * least]
+            starts = [it for it in self._ratios if not it[1] and self.ratio(it) < 1.2 * least]
             starts = [it for it in (DEFAULT, self.best, *starts) if it not in self._expanded]
             if not starts:
                 return None
             self._expanded.add(starts[0])
-            for neighbour in self._neighbours(starts[0]):
-                if neighbour not in self._seen:
-                    self._seen.add(neighbour)
-                    self._times[neighbour] = []
+            self._ratios |= {it: [] for it in self._neighbours(starts[0]) if it not in self._seen}
+            self._seen.update(self._ratios)
 
-    def record(self, choice: Choice, seconds: float) -> None:
+    def record(self, choice: Choice, ratio: float) -> None:
+        """A choice that leads to the same calls as an earlier one only adds to that one's times."""
         calls = self.site.calls
-        twins = (it for it in self._times if it != choice and self._times[it] and it in calls)
-        twin = next((it for it in twins if calls[it] == calls.get(choice)), None)
-        if twin and choice != DEFAULT:
-            self._times.pop(choice, None)
-        self._times.setdefault(twin or choice, []).append(seconds)
+        earlier = (it for it in (DEFAULT, *self._ratios) if it != choice and it in calls)
+        if twin := next((it for it in earlier if calls[it] == calls.get(choice)), None):
+            del self._ratios[choice]
+        if twin != DEFAULT:
+            self._ratios[twin or choice].append(ratio)
 
     def discard(self, choice: Choice) -> None:
         """With all that share its kernel, if that is not the default's."""
-        for other in [*self._times]:
+        for other in [*self._ratios]:
             if other == choice or (other[0] == choice[0] != self.site.default):
-                del self._times[other]
+                del self._ratios[other]
 
-    def _runs_due(self, choice: Choice, least: float) -> int:
-        slowness = self.time(choice) / least if self._times[choice] else 0
-        return 1 if slowness > 3 else 2 if slowness > 1.2 else self._patience
+    def _runs_due(self, ratios: Sequence[float], least: float) -> int:
+        own = min(ratios, default=0)
+        return 1 if own > 2.5 * least else 2 if own > 1.1 * least else self._patience
 
     def _neighbours(self, choice: Choice) -> Iterator[Choice]:
         kernel, settings = (self.site.default, ()) if choice == DEFAULT else choice
@@ -103,15 +105,15 @@ def tune_ops(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) ->
     holder = bench.trial(table, inputs)
     holder()
     lap = holder()
-    trial_seconds = lap.seconds * (1 + bench.warmups)
-    patience = min(max(int(clock.left / trial_seconds / 60), 2), 6)
+    trial_seconds = lap.seconds * (2 + bench.warmups)
+    patience = min(max(int(clock.left / trial_seconds / 40), 3), 7)
     climbs = {
         key: Climb(site, patience) for key, site in bench.sites.items() if key in lap.times.keys() - table
     }
     # The final race needs its fewest rounds, its warm-ups and a run or two to check the results.
-    reserve = max(0.4 * clock.left, (2 * (FEWEST_ROUNDS + bench.warmups) + 5) * lap.seconds)
-    finished = _screen(bench, table, inputs, climbs, Clock(clock.left - reserve - trial_seconds))
-    finalists = _right_finalists(bench, table, inputs, climbs, _SMALLEST_GAIN * lap.seconds)
+    reserve = max(0.35 * clock.left, (2 * (FEWEST_ROUNDS + bench.warmups) + 5) * lap.seconds)
+    finished = _screen(bench, table, inputs, climbs, holder, Clock(clock.left - reserve - trial_seconds))
+    finalists = _right_finalists(bench, table, inputs, climbs, lap)
     savings = _confirm(bench, table, inputs, finalists, clock) if finalists else {}
     if savings is None:
         savings, finished = {}, finished - finalists.keys()
@@ -123,31 +125,40 @@ def tune_ops(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) ->
 
 
 def _screen(
-    bench: Bench, table: Table, inputs: Sequence[Any], climbs: Mapping[Key, Climb], clock: Clock
+    bench: Bench,
+    table: Table,
+    inputs: Sequence[Any],
+    climbs: Mapping[Key, Climb],
+    holder: Callable[[], Lap],
+    clock: Clock,
 ) -> set[Key]:
     """Run the climbs side by side, and give the keys of those that came to their end."""
-    open_climbs = dict(climbs)
-    while open_climbs and clock.left > 0:
+    open_climbs, before = dict(climbs), holder()
+    while clock.left > 0:
         tried = {key: choice for key, climb in open_climbs.items() if (choice := climb.next_choice())}
+        if not tried:
+            return set(climbs)
         run = bench.trial(table | tried, inputs)
-        times = quickest([run() for _ in range(1 + bench.warmups)]).times if tried else {}
+        times, after = quickest([run() for _ in range(1 + bench.warmups)]).times, holder()
+        defaults, before = quickest([before, after]).times, after
         # A site may not come again, where random numbers decide shapes.
-        open_climbs = {key: climbs[key] for key in tried if key in times}
+        open_climbs = {key: climbs[key] for key in tried if key in times and defaults.get(key)}
         for key, climb in open_climbs.items():
-            climb.record(tried[key], times[key])
+            climb.record(tried[key], times[key] / defaults[key])
     return climbs.keys() - open_climbs.keys()
 
 
 def _right_finalists(
-    bench: Bench, table: Table, inputs: Sequence[Any], climbs: Mapping[Key, Climb], smallest_gain: float
+    bench: Bench, table: Table, inputs: Sequence[Any], climbs: Mapping[Key, Climb], lap: Lap
 ) -> Table:
-    """Each site's best candidate that gives the right results."""
+    """Each site's best candidate that gives the right results. `lap` is one with the defaults."""
     finalists: Table = {}
     for _ in range(3):
         proposed = {
             key: climb.best
             for key, climb in climbs.items()
-            if key not in finalists and climb.time(DEFAULT) - climb.time(climb.best) > smallest_gain
+            if key not in finalists
+            and (1 - climb.ratio(climb.best)) * lap.times[key] > _SMALLEST_GAIN * lap.seconds
         }
         proven = bench.proven(table | proposed, inputs, proposed) if proposed else []
         for key, choice in proposed.items():

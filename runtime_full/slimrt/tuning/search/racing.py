@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Rounds: TypeAlias = Sequence[tuple["Lap", "Lap"]]  # the holder's lap and the challenger's
 
-FEWEST_ROUNDS, MOST_ROUNDS = 5, 41
+FEWEST_ROUNDS, MOST_ROUNDS = 7, 41
 _MOST_REPEATS = 4
 WORTHWHILE = 0.98  # a smaller gain would not outlast the next change in the machine's load
 
@@ -58,10 +58,10 @@ def quickest(laps: Sequence[Lap]) -> Lap:
 
 
 def interval(ratios: Sequence[float]) -> tuple[float, float]:
-    """Bounds on their true median, each right 19 times in 20 whatever the shape of the noise."""
+    """Bounds on their true median, each right 99 times in 100 whatever the shape of the noise."""
     if len(ratios) < FEWEST_ROUNDS:
         return 0.0, float("inf")
-    ordered, outliers = sorted(ratios), int((len(ratios) - 1.8 * sqrt(len(ratios)) - 1) / 2)
+    ordered, outliers = sorted(ratios), int((len(ratios) - 2.3 * sqrt(len(ratios)) - 1) / 2)
     return ordered[outliers], ordered[-1 - outliers]
 
 

@@ -7,12 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...errors import InvalidArgument
-from ..choices import DEFAULT
-from .bench import Bench
 from .findings import Finding
 from .graphs import tune_graph
 from .ops import tune_ops
-from .patterns import tune_patterns
+from .patterns import Benches, tune_patterns
 from .racing import Clock
 
 if TYPE_CHECKING:
@@ -29,20 +27,15 @@ class Tuner:
             raise InvalidArgument(f"warmup_iter is {loader.options.warmup_iter}, but must not be negative")
         self.table = table
         self.unfinished = 0  # the sites that the time did not reach
-        self._loader, self._report = loader, report
-        self._benches: dict[Choice, Bench | None] = {}
+        self.benches = Benches(loader)
+        self._report = report
         self._winning_passes: Counter[Choice] = Counter()
-
-    def bench(self, passes: Choice = DEFAULT) -> Bench:
-        bench = self._bench_for(passes)
-        assert bench
-        return bench
 
     def tune(self, inputs: Sequence[Any], clock: Clock) -> Records:
         """The new records. Passes come first and ops last, since each decides which the next will meet."""
         self._report("fusions")
-        passes = tune_patterns(self._bench_for, self.table, inputs, clock.share(0.3))
-        bench = self.bench(passes.choice)
+        passes = tune_patterns(self.benches, self.table, inputs, clock.share(0.4))
+        bench = self.benches[passes.choice]
         self._report("sparse products")
         findings = self._add(tune_graph(bench, self.table, inputs, clock.share(0.5)))
         self._report("ops")
@@ -60,11 +53,3 @@ class Tuner:
     def _add(self, findings: dict[Key, Finding]) -> dict[Key, Finding]:
         self.table.update({key: finding.choice for key, finding in findings.items()})
         return findings
-
-    def _bench_for(self, passes: Choice) -> Bench | None:
-        """Each holds the model's weights, so one is kept only if its passes make a difference."""
-        if passes not in self._benches:
-            default = None if passes == DEFAULT else self.bench()
-            bench = Bench(self._loader, passes) if not default or default.can_fuse else None
-            self._benches[passes] = None if bench and default and bench.ops == default.ops else bench
-        return self._benches[passes]
