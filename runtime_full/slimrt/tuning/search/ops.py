@@ -6,7 +6,6 @@ The best of each then races the default afresh: the best of many noisy times is 
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,6 @@ from .racing import (
     FEWEST_ROUNDS,
     WORTHWHILE,
     Clock,
-    interval,
     is_settled,
     quickest,
     race,
@@ -111,10 +109,10 @@ def tune_ops(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) ->
         key: Climb(site, patience) for key, site in bench.sites.items() if key in lap.times.keys() - table
     }
     # The final race needs its fewest rounds, its warm-ups and a run or two to check the results.
-    reserve = max(0.35 * clock.left, (2 * (FEWEST_ROUNDS + bench.warmups) + 5) * lap.seconds)
+    reserve = max(0.45 * clock.left, (2 * (FEWEST_ROUNDS + bench.warmups) + 5) * lap.seconds)
     finished = _screen(bench, table, inputs, climbs, holder, Clock(clock.left - reserve - trial_seconds))
     finalists = _right_finalists(bench, table, inputs, climbs, lap)
-    savings = _confirm(bench, table, inputs, finalists, clock) if finalists else {}
+    savings = _confirm(bench, table, inputs, finalists, lap, clock) if finalists else {}
     if savings is None:
         savings, finished = {}, finished - finalists.keys()
     return {
@@ -170,37 +168,45 @@ def _right_finalists(
 
 
 def _confirm(
-    bench: Bench, table: Table, inputs: Sequence[Any], finalists: Table, clock: Clock
+    bench: Bench, table: Table, inputs: Sequence[Any], finalists: Table, lap: Lap, clock: Clock
 ) -> dict[Key, float] | None:
     """What each winner saves of its own time, or None if there was no time to tell."""
 
-    def ratios_of(key: Key, rounds: Rounds) -> list[float]:
-        return [
-            new.times[key] / old.times[key] for old, new in rounds if old.times.get(key) and key in new.times
-        ]
+    def race_with(choices: Table, clock: Clock) -> Rounds:
+        def is_over(rounds: Rounds) -> bool:
+            is_clear = wins(whole_ratios(rounds)) or len(rounds) > 2 * FEWEST_ROUNDS
+            return is_clear and all(is_settled(_site_ratios(key, rounds)) for key in choices)
 
-    def is_over(rounds: Rounds) -> bool:
-        is_harmless = interval(whole_ratios(rounds))[1] < 1 or len(rounds) > 2 * FEWEST_ROUNDS
-        return is_harmless and all(is_settled(ratios_of(key, rounds)) for key in finalists)
+        return race(holder, bench.trial(table | choices, inputs), clock, bench.warmups, is_over)
 
     holder = bench.trial(table, inputs)
-    rounds = race(holder, bench.trial(table | finalists, inputs), clock, bench.warmups, is_over)
+    fewest_seconds = 2.2 * (FEWEST_ROUNDS + bench.warmups) * lap.seconds
+    rounds = race_with(finalists, Clock(min(clock.left, max(clock.left / 2, fewest_seconds))))
     if len(rounds) < FEWEST_ROUNDS:
         return None
-    savings = {key: saving(ratios) for key in finalists if wins(ratios := ratios_of(key, rounds))}
-    # The rest of the model may lose more than was won, as when a result lies badly for the next kernel.
-    net = [
-        new.seconds - old.seconds - sum(new.times[key] - old.times[key] for key in finalists.keys() - savings)
-        for old, new in rounds
-    ]
-    if median(net) < 0:
+    savings = {key: saving(ratios) for key in finalists if wins(ratios := _site_ratios(key, rounds))}
+    winners = {key: finalists[key] for key in savings}
+    # Without the losers, the winners may get their inputs in another order in memory.
+    if winners and winners != finalists and len(again := race_with(winners, clock)) >= FEWEST_ROUNDS:
+        rounds = again
+    if _reaches_the_whole(rounds, winners):
         return savings
-    by_kernel: dict[str, Table] = defaultdict(dict)
-    for key in savings:
-        by_kernel[finalists[key][0]][key] = finalists[key]
     kept: Table = {}
-    for choices in by_kernel.values():
-        challenger = bench.trial(table | kept | choices, inputs)
+    for kernel in dict.fromkeys(kernel for kernel, _ in winners.values()):
+        choices = kept | {key: choice for key, choice in winners.items() if choice[0] == kernel}
+        challenger = bench.trial(table | choices, inputs)
         if wins(race_whole(holder, challenger, clock, bench.warmups)):
-            holder, kept = challenger, kept | choices
+            holder, kept = challenger, choices
     return {key: savings[key] for key in kept}
+
+
+def _site_ratios(key: Key, rounds: Rounds) -> list[float]:
+    return [new.times[key] / old.times[key] for old, new in rounds if old.times.get(key) and key in new.times]
+
+
+def _reaches_the_whole(rounds: Rounds, winners: Table) -> bool:
+    """Whether the model keeps half of what these sites gained. A result may lie badly for the next kernel."""
+    gained = median(
+        sum(old.times[key] - new.times[key] for key in winners) / old.seconds for old, new in rounds
+    )
+    return saving(whole_ratios(rounds)) >= gained / 2
