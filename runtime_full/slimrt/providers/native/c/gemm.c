@@ -48,8 +48,14 @@ INLINE void multiply_tile(pass *p, const float *const *x, float *y, const float 
 
 INLINE int tile_rows(i64 vectors) { return least(MOST_TILE_ROWS, (REGISTERS - 4) / vectors); }
 
+INLINE int half_tile_rows(int full) { return full > 4 ? 4 : 2; }
+
+INLINE i64 count_tiles(i64 rows, int full) {
+    return rows / full + rows % full / half_tile_rows(full) + rows % full % half_tile_rows(full);
+}
+
 INLINE void multiply_rows(pass *p, const float *const *x, float *y, i64 rows, int vectors) {
-    const int full = tile_rows(vectors), half = full > 4 ? 4 : 2;
+    const int full = tile_rows(vectors), half = half_tile_rows(full);
     i64 r = 0;
     for (; r + full <= rows; r += full)
         multiply_tile(p, x + r, y + r * p->y_step, p->start + r * p->start_step, full, vectors);
@@ -126,14 +132,16 @@ KERNEL(gemm, product) {
     }
     find_rows(a->rows, x, row, rows, x_rows);
 
+    /* Fetching ahead stays within the weights: each fetch from a page that is not mapped walks the page tables. */
     pass p;
-    p.ahead_step = least(64, parts(4 * width, parts(rows, tile_rows(a->vectors))));
+    p.ahead_step = least(64, 4 * width / count_tiles(rows, tile_rows(a->vectors)));
     for (i64 k = 0, next; k < depth; k = next) {
         next = find_runs(a, k, depth, &p);
         for (i64 c = column; c < end; c += width) {
             p.w = w + c * depth + k * width;
             i64 last_of_pass = c + width >= end && next < depth;
-            p.ahead = (i64)w + 4 * (last_of_pass ? column * depth + next * width : (c + width) * depth + k * width);
+            i64 following = c + width < a->columns ? c + width : 0;
+            p.ahead = (i64)w + 4 * (last_of_pass ? column * depth + next * width : following * depth + k * width);
             p.start = k ? y + c : bias ? bias + c : zeros;
             p.start_step = k ? a->y_step : 0;
             p.y_step = a->y_step, p.columns = end - c;
