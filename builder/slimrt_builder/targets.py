@@ -63,7 +63,7 @@ def zig_command(target: str) -> list[str] | None:
     if target == "host" and (has_own or not spec):
         return None
     if not spec or not spec.origin:
-        raise BuildError(f"--target {target} needs the ziglang package: pip install 'slimrt[cross]'")
+        raise BuildError(f"--target {target} needs the ziglang package: pip install ziglang")
     zig = Path(spec.origin).with_name("zig.exe" if sys.platform == "win32" else "zig")
     return [str(zig), "cc", "-target", platform_of(target).triple]
 

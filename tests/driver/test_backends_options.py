@@ -44,7 +44,7 @@ def test_a_bad_option_is_an_error_at_start(backend, options, message):
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_a_missing_package_is_named_with_its_extra(backend, monkeypatch):
     monkeypatch.setitem(sys.modules, backend, None)
-    with pytest.raises(ValueError, match=rf"pip install 'slimrt\[{backend}\]'"):
+    with pytest.raises(ValueError, match=rf"pip install '.\[{backend}\]'"):
         BACKENDS[backend]({})
 
 

@@ -71,7 +71,9 @@ def import_extra(name: str) -> Any:
     except ModuleNotFoundError as error:
         if error.name != name:
             raise
-        raise ValueError(f"it needs the package {name}: pip install 'slimrt[{name}]'") from None
+        then = ", then pip uninstall openvino-telemetry" * (name == "openvino")
+        advice = f"in slimrt's folder, run pip install '.[{name}]'{then}"
+        raise ValueError(f"it needs the package {name}: {advice}") from None
 
 
 def thread_count(text: str) -> int:
