@@ -17,7 +17,8 @@ MODULE = "kernels.sample"
 # Code that is shorter than the `raise` that would replace it stays.
 LONG = repr("long " * 20)
 # These answer whether a model can run, hand the error to a callback, or fall back to numpy's kernels.
-MAY_CATCH = ("backend", "api.background", "providers.")
+# Nothing is cut from a wheel that holds the tuner.
+MAY_CATCH = ("backend", "api.background", "providers.", "tuning.search.")
 
 
 @pytest.fixture

@@ -147,17 +147,15 @@ def test_stopped_driver_costs_a_timeout_ever_more_seldom(faulty, clock, monkeypa
     wait_until(lambda: clock.skip() or runs_on(faulty, loaded, FEED) == 2)
 
 
-def test_interrupted_call_leaves_no_answer_for_the_next(faulty):
-    loaded = session(MODEL, providers=faulty.providers())
-    faulty.switch.write_text("a slow drip")
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.3)
-            loaded.run(None, FEED)
-    finally:
-        signal.signal(signal.SIGALRM, previous)
-    faulty.switch.write_text("")
+def test_interrupted_call_leaves_no_answer_for_the_next(faulty, monkeypatch):
+    def interrupt(read):
+        raise KeyboardInterrupt
+
+    loaded = session(MODEL, providers=faulty.providers(), enable_fallback=0)
+    assert_right(loaded)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("slimrt.providers.driver.connection.receive", interrupt)
+        loaded.run(None, {name: -it for name, it in FEED.items()})
     assert_right(loaded)
 
 

@@ -112,7 +112,7 @@ def _with_what_passes_create(operators: set[Operator]) -> set[Operator]:
     ops = ops_of(filter(None, map(_kernel, operators)))
     created: set[Operator] = set()
     for rule in full_catalogue().values():
-        if isinstance(rule, Pass) and rule.applies_to(ops) and ops.issuperset(rule.matches):
+        if isinstance(rule, Pass) and not rule.tuned and rule.applies_to(ops) and ops >= {*rule.matches}:
             for domain, _, op in (name.rpartition(".") for name in rule.creates):
                 domain = domain or "ai.onnx"
                 created.update(Operator(domain, opset, op) for opset in opsets.get(domain, [1]))

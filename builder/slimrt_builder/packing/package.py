@@ -59,8 +59,8 @@ def replaced_modules(lock: Lock) -> dict[str, str]:
         replaced["embedded_names"] = f"EMBEDDED = {tuple(sorted(lock.models))!r}"
     if lock.table is not None:
         replaced["tuning.built_in"] = built_in_module(lock.table)
-    # With a driver, the device of the day decides which branches of the passes and kernels are taken.
-    if lock.granularity == "block" and DRIVER_PROVIDER not in lock.components:
+    # With a driver or the tuner, the machine of the day decides which branches are taken.
+    if lock.granularity == "block" and lock.components.isdisjoint([DRIVER_PROVIDER, "tuning/search"]):
         replaced |= cut_modules(lock.lines, _kept_whole(lock))
     return replaced
 

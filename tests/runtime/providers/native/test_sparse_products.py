@@ -57,7 +57,7 @@ def product(op, inputs, constants=None):
 
 
 @briefly
-@given(st.lists(sizes, max_size=2), sizes, sizes, signs, signs, st.booleans(), blocks, st.noise(0.8, 1))
+@given(st.lists(sizes, max_size=2), sizes, sizes, signs, signs, st.booleans(), blocks, st.floats(0.8, 1))
 def test_products(rows, depth, columns, left, right, per_column, block, sparsity):
     along = [columns] * per_column
     a, zero, scale = codes(left, *rows, depth), codes(right, *along), s.scales(*along)
