@@ -1,4 +1,4 @@
-"""Writing a file all at once."""
+"""Writing a file all at once, and taking turns with other processes."""
 
 from __future__ import annotations
 
@@ -24,3 +24,13 @@ def write_atomically(path: str, chunks: Iterable[Any]) -> None:
     finally:
         if os.path.exists(draft):
             os.remove(draft)
+
+
+def wait_for_lock(descriptor: int) -> None:
+    """It lasts until the descriptor is closed. Windows and some network drives have no such lock."""
+    try:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    except (ImportError, OSError):
+        pass

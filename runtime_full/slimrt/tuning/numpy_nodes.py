@@ -32,9 +32,9 @@ def candidates(node: Node) -> list[str]:
 
 
 class TunedNode:
-    def __init__(self, steering: Steering, node: Node, default: Kernel) -> None:
+    def __init__(self, steering: Steering, node: Node, default: Kernel, candidates: list[str]) -> None:
         self.node = node
-        self.candidates = candidates(node)
+        self.candidates = candidates
         self.default_id = default_kernel_id(node)
         self._steering = steering
         self._description = describe(node)

@@ -84,4 +84,5 @@ class Steering:
     def wrap(self, node: Node, kernel: Kernel) -> Kernel:
         """What runs a node that is left to numpy. One with nothing to choose pays nothing."""
         is_open = self._is_growing or node.op in self._chosen_ops
-        return TunedNode(self, node, kernel) if is_open and len(candidates(node)) > 1 else kernel
+        found = candidates(node) if is_open else []
+        return TunedNode(self, node, kernel, found) if len(found) > 1 else kernel

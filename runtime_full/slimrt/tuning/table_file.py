@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ..errors import InvalidArgument
-from ..files import write_atomically
+from ..files import wait_for_lock, write_atomically
 from ..markers import component
 
 TYPE_CHECKING = False
@@ -125,12 +125,9 @@ def add_records(path: str, records: Records) -> None:
 
 def _lock_folder(folder: str) -> int | None:
     """The file itself is replaced by each write, and a lock file would outlive a killed process."""
-    descriptor = None
     try:
-        import fcntl
-
         descriptor = os.open(folder, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-    except (ImportError, OSError):
-        pass  # Windows, or a network drive: only writes at the very same moment can then miss each other
+    except OSError:
+        return None  # as on Windows: only writes at the very same moment can then miss each other
+    wait_for_lock(descriptor)
     return descriptor

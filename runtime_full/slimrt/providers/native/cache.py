@@ -12,6 +12,8 @@ import sys
 import time
 from hashlib import sha256
 
+from ...files import wait_for_lock
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -40,7 +42,7 @@ def cached(recipe: object, name: str, make: Callable[[str], None]) -> str:
     if path := _intact(folder, name):
         return path
     with open(os.path.join(folder, "lock"), "wb") as lock:
-        _wait_for(lock.fileno())
+        wait_for_lock(lock.fileno())  # only spares racing processes the same work
         return _intact(folder, name) or _make_once(folder, name, make)
 
 
@@ -77,17 +79,6 @@ def _intact(folder: str, name: str) -> str | None:
         if entry.endswith(f"-{name}") and entry == f"{digest(read(path))}-{name}":
             return path
     return None
-
-
-def _wait_for(lock: int) -> None:
-    """Spares racing processes the same work. Nothing else depends on it, and it ends with its holder."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        except OSError:  # some network file systems
-            pass
 
 
 def _make_once(folder: str, name: str, make: Callable[[str], None]) -> str:

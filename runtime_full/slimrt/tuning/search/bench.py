@@ -102,9 +102,9 @@ class Bench(Steering):
 
     def wrap(self, node: Node, kernel: Kernel) -> Kernel:
         self.ops.append(node.op)
-        if len(candidates(node)) == 1:
+        if len(found := candidates(node)) == 1:
             return kernel
-        self._nodes.append(TimedNode(self, node, kernel))
+        self._nodes.append(TimedNode(self, node, kernel, found))
         return self._nodes[-1]
 
     def new_plan(
@@ -115,8 +115,8 @@ class Bench(Steering):
 
 
 class TimedNode(TunedNode):
-    def __init__(self, bench: Bench, node: Node, default: Kernel) -> None:
-        super().__init__(bench, node, default)
+    def __init__(self, bench: Bench, node: Node, default: Kernel, candidates: list[str]) -> None:
+        super().__init__(bench, node, default, candidates)
         self._bench = bench
         self._keys: dict[Shapes, Key] = {}
         self._asked: dict[str, Sequence[int]] = {}

@@ -51,22 +51,19 @@ class TimedPlan(TunedPlan):
             return super().lower(node, lowering, arguments)
         self._step = node, arguments
         position = self._sparse_position(node, arguments)
-        is_checked = self._bench.checked and (
-            self.step_key() in self._bench.checked
-            or (position is not None and self.graph_key in self._bench.checked)
-        )
-        inputs = self._keep_inputs(node, lowering, arguments) if is_checked else []
+        checked = self._checked_key(position)
+        inputs = self._keep_inputs(node, lowering, arguments) if checked else []
         first, self._asked, self._written = self.calls, {}, []
         results = super().lower(node, lowering, arguments)
         if position is not None:
             self._spans.append(((self.graph_key, position), first, self.calls))
         if self._asked:
-            self._note_site(node, arguments)
-            self._spans.append((self.step_key(), first, self.calls))
-        if is_checked:
-            key = self.step_key() if self.step_key() in self._bench.checked else self.graph_key
+            key = self.step_key()
+            self._note_site(key, node, arguments)
+            self._spans.append((key, first, self.calls))
+        if checked:
             outputs = [*map(self._keep, results if isinstance(results, tuple) else [results])]
-            self._checks.append((key, node, inputs, outputs))
+            self._checks.append((checked, node, inputs, outputs))
         return results
 
     def setting(self, name: str, values: Ints) -> int:
@@ -96,8 +93,15 @@ class TimedPlan(TunedPlan):
         stage.products[self.byte_products] = alternative.component
         return self.byte_products
 
-    def _note_site(self, node: Node, arguments: list[Any]) -> None:
-        key, sites = self.step_key(), self._bench.sites
+    def _checked_key(self, position: int | None) -> Key | None:
+        """The key under which this step's results are to be judged, if they are."""
+        checked = self._bench.checked
+        if checked and (key := self.step_key()) in checked:
+            return key
+        return self.graph_key if position is not None and self.graph_key in checked else None
+
+    def _note_site(self, key: Key, node: Node, arguments: list[Any]) -> None:
+        sites = self._bench.sites
         if key not in sites:
             match, _, _ = matches(node)
             assert match
