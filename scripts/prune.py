@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from slimrt.errors import Fail
-from slimrt.files import write_atomically
+from slimrt.system import write_atomically
 
 Codes = NDArray[np.integer[Any]]
 
@@ -71,10 +71,15 @@ def _prunable_weights(main: onnx.GraphProto) -> Iterator[tuple[str, onnx.TensorP
     constants: dict[str, onnx.TensorProto] = {}
     zero_names: dict[str, set[str | None]] = defaultdict(set)  # None for a use as anything else
     for graph in _graphs(main):
-        constants |= {it.name: it for it in graph.initializer}
+        constants |= {weight.name: weight for weight in graph.initializer}
         for node in graph.node:
             if node.op_type == "Constant":
-                constants.update(zip(node.output, [it.t for it in node.attribute if it.name == "value"]))
+                constants.update(
+                    zip(
+                        node.output,
+                        [attribute.t for attribute in node.attribute if attribute.name == "value"],
+                    )
+                )
             at = ZERO_POINT_INPUTS.get(node.op_type)
             for position, name in enumerate(node.input):
                 zero_names[name].add("".join(node.input[at : at + 1]) if at and position == 1 else None)

@@ -3,18 +3,19 @@
 import tempfile
 from pathlib import Path
 
+from api_page import api_page
 from ops_page import ops_page
 
-from slimrt_builder.catalogue import full_catalogue
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt_builder.catalogue.markers import full_catalogue
+from slimrt_builder.catalogue.registry import component_types, full_registry, generate_registry
+from slimrt_builder.catalogue.selection import select
+from slimrt_builder.catalogue.source import runtime_folder
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
 from slimrt_builder.errors import BuildError
-from slimrt_builder.inputs.sources import gather_sources
-from slimrt_builder.registry import full_registry, generate_registry
-from slimrt_builder.selection import select
-from slimrt_builder.source import runtime_folder
+from slimrt_builder.sources.kinds import gather_sources
+from slimrt_builder.sources.merge import merge_traces
+from slimrt_builder.sources.references import trace_workloads
 from slimrt_builder.targets import ON_NUMPY
-from slimrt_builder.traces.merge import merge_traces
-from slimrt_builder.traces.tracing import trace_workloads
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "generated" / "example"
@@ -41,5 +42,7 @@ def write(path: Path, text: str) -> None:
 
 if __name__ == "__main__":
     write(runtime_folder() / "registry.py", full_registry())
+    write(runtime_folder() / "component_types.pyi", component_types())
     write(ROOT / "docs" / "ops.md", ops_page())
+    write(ROOT / "docs" / "api.md", api_page())
     refresh_example()

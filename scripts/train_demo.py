@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from sklearn.datasets import load_digits
 
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
 
 Array = NDArray[Any]
 Weights = dict[str, Array]

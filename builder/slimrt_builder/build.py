@@ -1,204 +1,223 @@
-"""The whole job: trace, merge, select, package, verify, report."""
+"""The whole job: plan, trace, link, write, verify, report."""
 
-import tempfile
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from . import console
-from .bundling.bundle import check_early, make_bundle
-from .bundling.folders import remove_earlier_bundle
-from .catalogue import full_catalogue
+from .catalogue.markers import full_catalogue
+from .catalogue.registry import generate_registry
+from .cleanup import scratch_folder
+from .console import format_bytes
 from .errors import BuildError
-from .inputs.sources import Sources, add_folder
-from .lock import CHOICES, Lock, resolve_keep
-from .output import check_writable, publish, remove_earlier_wheels
-from .packing.distributions import has_real_onnxruntime, installed_bytes
-from .packing.embedding import drop_optimiser, embed, model_digest, with_models
-from .packing.machine_code import default_target, libraries, require_toolchain
-from .packing.no_numpy import loaded_by_path, native_models, warn_of_lost_api
-from .packing.package import build_wheel, package_files, unpack
-from .packing.tuned import apply_table, wanted_table
-from .registry import generate_registry
-from .reporting.breakdown import break_down
-from .reporting.build_report import Report
-from .reporting.placement import place
-from .selection import NATIVE_PROVIDER
-from .settings import Settings
-from .sizes import Size, format_bytes, full_files, measure_levels
-from .targets import ON_NUMPY
-from .traces.blocks import Lines
-from .traces.collecting import collect
-from .traces.launching import imported_name, traced_command
-from .verify import compare_with_onnxruntime, verify
+from .link.machine_code import with_toolchain
+from .link.package import full_package, package_files
+from .lock import LOCK_FILE, Lock
+from .outputs import ownership
+from .outputs.built_in_table import wanted_table
+from .outputs.bundle.ownership import outdated_bundle, replaceable_bundle
+from .outputs.bundle.writer import check_early, make_bundle
+from .outputs.distributions import has_real_onnxruntime, installed_bytes
+from .outputs.folder import Output, relative_path
+from .outputs.history import remember
+from .outputs.installers import install_command
+from .outputs.pins import CONSTRAINTS, constraints, earlier_index, index_page, index_path
+from .outputs.vendored.contents import vendored_files
+from .outputs.vendored.folder import VendoredFolder
+from .outputs.vendored.origins import origins_of
+from .outputs.wheel import build_wheels, pack
+from .outputs.wheel_reader import earlier_wheels
+from .report.breakdown import break_down
+from .report.build_report import Report
+from .report.footprint import measure_footprint
+from .report.placement import place
+from .report.sizes import Size, measure_levels
+from .settings import Settings, choose
+from .sources.environment import Environment, traced_environment
+from .sources.kinds import Sources
+from .tracing import add_program, convert_models, trace_sources
+from .verify.bundle import verify_bundle
+from .verify.peer import compare_with_onnxruntime
+from .verify.targets import verify_wheels
+
+_RECORDS = {
+    "registry.py": ownership.is_registry,
+    "trace.csv": ownership.is_trace_of_a_build,
+    LOCK_FILE: ownership.is_lock,
+    CONSTRAINTS: ownership.is_constraints,
+    "sizes.csv": ownership.is_size_table,
+    "report.html": ownership.is_report,
+}
 
 
 def build(sources: Sources, folder: Path, settings: Settings, command: Sequence[str] = ()) -> Report:
-    """Leave a verified wheel in `folder`, with its lock file, trace and reports, or change nothing.
+    """Leave verified wheels in `folder`, with their lock file, trace and reports, or change nothing.
 
-    `command` is a program to trace, as one more source.
+    `command` is a program to trace, as one more source. A vendored runtime takes the wheels' place: they
+    are then made only to be verified and measured.
     """
-    check_writable(folder)
-    if settings.bundle:
-        check_early(settings.bundle, folder)
-    choices = choose(sources.locks, settings)
-    keep = frozenset(resolve_keep(name, "--keep") for name in settings.keep)
-    # Made now, so that a bad choice fails before the long steps.
-    lock = Lock(frozenset(), keep=keep.union(*(it.keep for it in sources.locks.values())), **choices)
-    lock = replace(with_toolchain(lock, choices), no_numpy=settings.no_numpy)
-    for_blocks = lock.granularity == "block"
+    vendored_folder = VendoredFolder(settings.vendor, folder) if settings.vendor else None
+    output = Output(folder, _RECORDS)
+    lock = _plan(sources, folder, settings)
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slimrt-")))
-        table = wanted_table(settings.table, sources.locks.values(), scratch)
-        if command:
-            traced = traced_command(
-                command,
-                blocks=for_blocks,
-                stdout_to_stderr=settings.reserve_stdout,
-                overrides=ON_NUMPY if lock.target == "any" else None,
-            )
-            add_folder(sources, stack.enter_context(traced))
+        scratch = stack.enter_context(scratch_folder())
+        add_program(sources, command, lock, settings, stack)
+        environment = traced_environment(sources.traces) if command else None
         background = stack.enter_context(ThreadPoolExecutor())
-        # Parsing the whole runtime takes about as long as tracing does, in its own process.
-        stripping = background.submit(full_files, lock.target)
-        if lock.target != "any":  # the report needs these, and an empty cache takes a while to fill
-            background.submit(libraries, full_catalogue(), lock.target)
-        if lock.no_numpy:
-            converted = native_models(sources, lock, scratch, embedded=settings.embed)
-        else:
-            converted = embed(sources, scratch / "models", lock.target) if settings.embed else {}
-        models, beside = (converted, {}) if settings.embed else ({}, converted)
-        trace, references = collect(
-            sources,
+        # The report needs this, and it takes about as long as tracing does in its own process.
+        full = background.submit(full_package, lock.target)
+
+        models = convert_models(sources, lock, settings, output, scratch)
+        lock, trace, references = trace_sources(sources, lock, models, settings, scratch)
+        lock = _with_version(lock, environment)
+        against_onnxruntime = background.submit(
+            compare_with_onnxruntime,
+            references,
             scratch,
-            settings.shapes,
-            for_blocks=for_blocks,
+            [environment.python] if environment else [],
+            allow_difference=settings.allow_difference,
             target=lock.target,
-            no_numpy=lock.no_numpy,
         )
-        if converted:
-            drop_optimiser(trace)
-        if table is not None:
-            planned = replace(lock, models=dict.fromkeys(models, ""))
-            table, references = apply_table(table, planned, trace, references, scratch)
-        comparison = background.submit(compare_with_onnxruntime, references, scratch)
         placements = background.submit(place, references, lock.target)
-        if beside:
-            references = loaded_by_path(references)
-        if for_blocks and (
-            unfed := [it.name for it in sources.workloads if not (it.feeds or it.recorded_as)]
-        ):
-            console.warn(f"{unfed[0]} has no inputs, so real ones may reach a cut block; give --inputs")
-        lock = replace(
-            lock,
-            needed=frozenset(trace.components),
-            name=choices.get("name") or imported_name(trace.facts),
-            table=table,
-            lines=Lines.from_facts(trace.facts, "the merged trace"),
-            models={name: model_digest(file.read_bytes()) for name, file in models.items()},
-        )
-        _warn_of_another_provider(lock, sources)
-        warn_of_lost_api(lock)
+        references = models.as_loaded(references)
+
         with console.step(f"Packaging {console.counted(len(lock.components), 'component')}"):
-            stripping.result()
-            wheel = build_wheel(lock, package_files(lock), scratch / "slim")
-        measuring = background.submit(measure_levels, wheel, lock)
-        breakdown = background.submit(break_down, wheel, lock)
-        if models:  # only now, so that the sizes leave them out
-            with console.step("Adding the models"):
-                wheel = with_models(wheel, lock, models, scratch)
-        if settings.max_size is not None and wheel.stat().st_size > settings.max_size:
-            raise _over_budget(wheel.stat().st_size, measuring.result(), settings.max_size)
+            full.result()  # it parses every module, which this thread then need not
+            packages = {target: package_files(lock.for_target(target)) for target in lock.targets}
+            contents = {target: models.added_to(package) for target, package in packages.items()}
+            wheels = build_wheels(lock, contents, scratch / "wheel")
+        package, wheel = packages[lock.target], wheels[lock.target]
+        # Where nothing is native, several targets share one wheel.
+        files = list(dict.fromkeys([wheel, *wheels.values()]))
+        file_bytes = max(file.stat().st_size for file in files)
+        vendored = None
+        if vendored_folder:
+            # The leading target's Python serves "any" too, as it runs on numpy where it has no library.
+            merged = vendored_files(lock, [*contents.values(), contents[lock.target]])
+            vendored = vendored_folder.prepare(merged, lock.requirements)
+            files, file_bytes = [], len(pack(vendored.files))
+        output.claim({file.name: ownership.is_wheel for file in files})
+        sizes = background.submit(measure_levels, lock, package)
+        breakdown = background.submit(break_down, lock, package)
+        _check_budget(file_bytes, settings.max_size, sizes)
+
         with console.step("Verifying the wheel in a clean interpreter"):
-            verification = verify(wheel, lock, references, scratch)
+            verification = verify_wheels(wheels, lock, references, scratch)
         bundle = None
         if settings.bundle:
-            bundle = make_bundle(settings.bundle, wheel, lock, trace.facts, references, scratch)
-            lock = replace(lock, bundle=bundle.recipe)
+            bundle = make_bundle(settings.bundle, wheel, lock, trace.facts, scratch)
+            bundle = verify_bundle(bundle, lock, references, scratch)
+
         with console.step("Measuring"):
-            peer = installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None
+            published = [folder / file.name for file in files]
             report = Report(
-                wheel.name,
+                folder,
+                published,
                 lock,
                 trace,
                 verification,
-                comparison.result(),
-                bundle.applied_to(measuring.result()) if bundle else measuring.result(),
-                peer,
-                wheel.stat().st_size,
-                {name: file.stat().st_size for name, file in models.items()},
-                breakdown.result().beside(bundle.files, unpack(wheel)) if bundle else breakdown.result(),
-                placements.result(),
-                bundle=bundle,
-                beside=[file.name for file in beside.values()],
-            )
-        texts = {
-            "registry.py": generate_registry(full_catalogue(), lock.components),
-            "trace.csv": trace.to_csv(),
-            "slimrt.lock": lock.to_toml(),
-            "sizes.csv": report.to_csv(),
-            "report.html": report.to_html(),
-        }
-        files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
-        files |= {file.name: file.read_bytes() for file in (*beside.values(), wheel)}
-        publish(folder, files | (bundle.outputs if bundle else {}))
-    remove_earlier_wheels(folder / wheel.name)
-    if not bundle:
-        remove_earlier_bundle(folder)
+                against_onnxruntime.result(),
+                sizes.result(),
+                onnxruntime_closure=installed_bytes(["onnxruntime"]) if has_real_onnxruntime() else None,
+                file_bytes=wheel.stat().st_size,
+                model_bytes={name: file.stat().st_size for name, file in models.embedded.items()},
+                breakdown=breakdown.result(),
+                placements=placements.result(),
+                install_command=vendored.import_line
+                if vendored
+                else install_command(published, environment, _orphans(lock, environment)),
+                footprint=measure_footprint(environment, lock, wheel)
+                if environment and not vendored
+                else None,
+                vendored=vendored,
+                beside=[file.name for file in models.beside.values()],
+            ).with_bundle(bundle)
+        if vendored_folder and vendored:
+            vendored_folder.publish(vendored.files)
+        _publish(output, report, [*models.beside.values(), *files])
+    remember(lock, settings.vendor or folder)
     return report
 
 
-def with_toolchain(lock: Lock, choices: Mapping[str, Any]) -> Lock:
-    """The lock with a target that can be compiled for here, which must be the chosen one if there is one."""
-    if "target" not in choices:
-        return replace(lock, target=default_target())
-    require_toolchain(lock.target)
-    return lock
+def _plan(sources: Sources, folder: Path, settings: Settings) -> Lock:
+    """A lock with every choice but no components yet, so that a bad choice fails before the long steps."""
+    locks, choices = sources.locks.values(), choose(sources.locks, settings)
+    keep = frozenset(settings.keep).union(*(earlier.keep for earlier in locks))
+    lock = Lock(frozenset(), keep=keep).with_choices(choices)
+    if settings.bundle:
+        check_early(settings.bundle, lock, folder)
+    if settings.vendor:
+        lock = _for_vendoring(lock, sources, settings.vendor, folder)
+    lock = with_toolchain(lock, choices)
+    return replace(lock, no_numpy=settings.no_numpy, table=wanted_table(settings.table, locks))
 
 
-def choose(locks: Mapping[Path, Lock], settings: Settings) -> dict[str, Any]:
-    chosen = {**settings.project, **settings.flags}
-    for choice in (it for it in CHOICES if it not in settings.flags and locks):
-        values = sorted({getattr(lock, choice) for lock in locks.values()})
-        if len(values) > 1:
-            raise BuildError(f"the lock files disagree on the {choice}, {values}; choose with --{choice}")
-        if chosen.get(choice, values[0]) != values[0]:
-            console.warn(
-                f"the lock file's {choice}, {values[0]}, is used and not pyproject.toml's; "
-                f"to change it, give --{choice} {chosen[choice]}"
-            )
-        chosen[choice] = values[0]
-    return chosen
+def _for_vendoring(lock: Lock, sources: Sources, vendored: Path, folder: Path) -> Lock:
+    origins = {path: digest for earlier in sources.locks.values() for path, digest in earlier.origins.items()}
+    return replace(
+        lock,
+        vendor=relative_path(vendored.resolve(), folder.resolve()),
+        origins=origins | origins_of(sources.workloads, vendored),
+    )
 
 
-def _warn_of_another_provider(lock: Lock, sources: Sources) -> None:
-    """Models are loaded for the target, but traces and lock files come as they are."""
-    advice = "name the models too, or trace with --record"
-    was_native, is_native = NATIVE_PROVIDER in lock.needed, NATIVE_PROVIDER in lock.components
-    if not sources.workloads and was_native and lock.target == "any":
+def _with_version(lock: Lock, environment: Environment | None) -> Lock:
+    """A wheel that stands in for onnxruntime needs a version that the program's packages accept."""
+    if not environment or lock.name != "onnxruntime":
+        return lock
+    version = lock.wheel_version or environment.suitable_version(lock.name)
+    for package, requirement in environment.rejecting(lock.name, version).items():
         console.warn(
-            f"the traces came from the native provider, so numpy may lack its faster kernels; {advice}"
+            f"{package} requires {requirement}, but the wheel is {version}; give another --wheel-version"
         )
-    elif not was_native and lock.target != "any":
-        result = "has native code for every op that they name" if is_native else "is pure Python"
-        console.warn(f"the sources did not come from the native provider, so the wheel {result}; {advice}")
-    elif lock.target != "any" and not is_native:
-        console.note("The native provider takes none of these nodes, so the wheel is pure Python.")
+    return replace(lock, wheel_version=version)
 
 
-def _over_budget(wheel_bytes: int, sizes: Mapping[str, Size], budget: int) -> BuildError:
+def _orphans(lock: Lock, environment: Environment | None) -> list[str]:
+    """What the program imports, and a fresh environment would no longer get."""
+    return ["numpy"] if lock.no_numpy and environment and environment.gets_numpy_only_with(lock.name) else []
+
+
+def _publish(output: Output, report: Report, products: Sequence[Path]) -> None:
+    """The products and their records take the place of those of an earlier build."""
+    folder, lock, bundle = output.folder, report.lock, report.bundle
+    texts = {
+        "registry.py": generate_registry(full_catalogue(), lock.components),
+        "trace.csv": report.trace.to_csv(),
+        LOCK_FILE: lock.to_toml(),
+        "sizes.csv": report.to_csv(),
+        "report.html": report.to_html(),
+    }
+    if report.wheels:
+        texts[CONSTRAINTS] = constraints(report.wheels[0])
+    if len(report.wheels) > 1:
+        texts[index_path(lock.name)] = index_page(report.wheels)
+    files = {name: text.encode(errors="backslashreplace") for name, text in texts.items()}
+    files |= {file.name: file.read_bytes() for file in products} | (bundle.outputs if bundle else {})
+    if report.vendored:  # which takes the place of no wheel
+        output.publish(files)
+        return
+    outdated = replaceable_bundle(folder) if bundle else outdated_bundle(folder, lock.name)
+    output.publish(files, [*earlier_wheels(folder, lock.name), *earlier_index(folder, lock.name), *outdated])
+    for other in sorted({*folder.glob("*.whl")} - {*report.wheels}):
+        console.warn(f"{other} is no earlier build of {lock.name}, and stays beside the new wheel")
+
+
+def _check_budget(wheel_bytes: int, budget: int | None, measured: Future[dict[str, Size]]) -> None:
+    if budget is None or wheel_bytes <= budget:
+        return
+    sizes = measured.result()
     size = sizes["slim"]
     models = wheel_bytes - size.wheel_bytes
-    fitting = [it for it in sizes.values() if it.wheel_bytes + models <= budget]
+    fitting = [size for size in sizes.values() if size.wheel_bytes + models <= budget]
     advice = (
         f"With --granularity {fitting[0].build} it would be {format_bytes(fitting[0].wheel_bytes + models)}."
         if fitting
         else "`slimrt diff` shows what has been added since an earlier build."
     )
-    return BuildError(
+    raise BuildError(
         f"the wheel is {wheel_bytes:,} bytes, which is over the --max-size of {budget:,}, so nothing "
         f"was written (its closure is {format_bytes(size.closure_bytes)}). {advice}"
     )

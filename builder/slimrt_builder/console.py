@@ -1,6 +1,10 @@
 """All that the builder prints. Results go to stdout; progress and warnings to stderr."""
 
 import json
+import re
+import shlex
+import subprocess
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +17,14 @@ from rich.text import Text
 # Names from users' files are text, never markup.
 _out = Console(markup=False, highlight=False, emoji=False)
 _err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+_quiet = False
+
+
+def set_quiet(quiet: bool) -> bool:
+    """Whether to leave out notes and steps, which it returns as it was. All else always shows."""
+    global _quiet
+    previous, _quiet = _quiet, quiet
+    return previous
 
 
 def show(content: RenderableType) -> None:
@@ -22,7 +34,8 @@ def show(content: RenderableType) -> None:
 
 
 def note(message: str) -> None:
-    _err.print(printable(message), soft_wrap=True)
+    if not _quiet:
+        _err.print(printable(message), soft_wrap=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -51,14 +64,26 @@ def fail(message: str) -> None:
 @contextmanager
 def step(activity: str) -> Iterator[None]:
     """Show a long step: with a spinner on a terminal, and as a plain line in a log."""
-    if not _err.is_terminal:
-        _err.print(f"{printable(activity)} ...", soft_wrap=True)
+    if _quiet or not _err.is_terminal:
+        note(f"{activity} ...")
         yield
         return
     start = time.monotonic()
     with _err.status(Text(printable(activity))):
         yield
     _err.print(f"{printable(activity)} ({time.monotonic() - start:.1f} s)", style="dim", soft_wrap=True)
+
+
+def command_line(words: Iterable[str]) -> str:
+    """As it is typed into this system's shell. cmd.exe knows no single quotes."""
+    return " ".join(map(_quoted_for_windows, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """The quotes that a space would get also keep a shell's operators from being read as such."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    return '"' + subprocess.list2cmdline([f" {word}"])[2:]
 
 
 def counted(count: int, noun: str) -> str:
@@ -71,4 +96,11 @@ def milliseconds(seconds: float) -> str:
 
 def printable(text: str) -> str:
     """A name in a model must not be able to drive the terminal."""
-    return "".join(it if it.isprintable() or it == "\n" else ascii(it)[1:-1] for it in text)
+    return "".join(
+        character if character.isprintable() or character == "\n" else ascii(character)[1:-1]
+        for character in text
+    )
+
+
+def format_bytes(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 999_950 else f"{count / 1e3:.1f} kB"

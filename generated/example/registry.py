@@ -1,6 +1,56 @@
-"""The components of this build. Generated from their markers by slimrt_builder.registry: do not edit."""
+"""The components of this build, generated from their markers. Do not edit: run scripts/regenerate.py."""
 
 from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .component_types import *
+else:
+    API_CONFIG = 'api/config'
+    API_EXTRAS = 'api/extras'
+    API_IO_BINDING = 'api/io_binding'
+    API_MEMORY = 'api/memory'
+    API_OPTIMIZED_MODEL_FILEPATH = 'api/optimized_model_filepath'
+    API_OVERRIDES = 'api/overrides'
+    API_PROFILING = 'api/profiling'
+    API_RUN_ASYNC = 'api/run_async'
+    API_STORED_OPTIONS = 'api/stored_options'
+    ARRAYS_NUMPY = 'arrays/numpy'
+    ARRAYS_PLAIN = 'arrays/plain'
+    ARRAYS_PLAIN_MEMORY = 'arrays/plain_memory'
+    ARRAYS_PLAIN_OBJECTS = 'arrays/plain_objects'
+    ARRAYS_STEPS = 'arrays/steps'
+    DTYPE_ML_DTYPES = 'dtype/ml_dtypes'
+    FORMAT_DISPATCH_TABLE = 'format/dispatch_table'
+    FORMAT_LONG_LISTS = 'format/long_lists'
+    FORMAT_ONNX = 'format/onnx'
+    FORMAT_ORT = 'format/ort'
+    FORMAT_SLIM = 'format/slim'
+    MODULE_BACKEND = 'module/backend'
+    MODULE_QUANTIZATION = 'module/quantization'
+    MODULE_TOOLS = 'module/tools'
+    MODULE_TRANSFORMERS = 'module/transformers'
+    NATIVE_BLAS_LIMIT = 'native/blas_limit'
+    NATIVE_CONV_DEPTHWISE = 'native/conv/depthwise'
+    NATIVE_CONV_WINOGRAD = 'native/conv/winograd'
+    NATIVE_DEQUANTIZED_WEIGHTS = 'native/dequantized_weights'
+    OPTIMISER_GRAPH = 'optimiser/graph'
+    OPTIMISER_NATIVE = 'optimiser/native'
+    OPTIMISER_NUMPY = 'optimiser/numpy'
+    PROVIDER_CONFIG_FILE = 'provider/config_file'
+    PROVIDER_CUSTOM = 'provider/custom'
+    PROVIDER_DRIVER = 'provider/driver'
+    PROVIDER_NATIVE = 'provider/native'
+    PROVIDER_NATIVE_IN_PLACE = 'provider/native_in_place'
+    PROVIDER_NATIVE_SHORTCUT = 'provider/native_shortcut'
+    PROVIDER_NATIVE_TEMPLATES = 'provider/native_templates'
+    PROVIDER_PARTITION = 'provider/partition'
+    PROVIDER_REPORT = 'provider/report'
+    SESSION_RELOADER = 'session/reloader'
+    TUNING_DISPATCH = 'tuning/dispatch'
+    TUNING_NATIVE = 'tuning/native'
+    TUNING_NATIVE_SEARCH = 'tuning/native_search'
+    TUNING_SEARCH = 'tuning/search'
 
 # The opset ranges of every kernel in the full runtime, kept or not.
 KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
@@ -9,6 +59,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Acos': [(7, 29)],
         'Acosh': [(9, 29)],
         'Add': [(7, 29)],
+        'Affine': [(1, 9)],
         'AffineGrid': [(20, 29)],
         'And': [(7, 29)],
         'ArgMax': [(1, 29)],
@@ -45,6 +96,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'ConvTranspose': [(1, 29)],
         'Cos': [(7, 29)],
         'Cosh': [(9, 29)],
+        'Crop': [(1, 9)],
         'CumProd': [(26, 29)],
         'CumSum': [(11, 29)],
         'DFT': [(17, 19), (20, 29)],
@@ -56,6 +108,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Div': [(7, 29)],
         'Dropout': [(7, 9), (10, 11), (12, 29)],
         'DynamicQuantizeLinear': [(11, 29)],
+        'DynamicSlice': [(1, 9)],
         'Einsum': [(12, 29)],
         'Elu': [(6, 29)],
         'Equal': [(7, 29)],
@@ -89,6 +142,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Identity': [(1, 29)],
         'If': [(1, 29)],
         'ImageDecoder': [(20, 29)],
+        'ImageScaler': [(1, 9)],
         'InstanceNormalization': [(6, 29)],
         'IsInf': [(10, 29)],
         'IsNaN': [(9, 29)],
@@ -113,7 +167,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'MaxRoiPool': [(1, 29)],
         'MaxUnpool': [(9, 29)],
         'Mean': [(6, 29)],
-        'MeanVarianceNormalization': [(9, 29)],
+        'MeanVarianceNormalization': [(1, 8), (9, 29)],
         'MelWeightMatrix': [(17, 29)],
         'Min': [(6, 29)],
         'Mish': [(18, 29)],
@@ -133,6 +187,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'PRelu': [(7, 29)],
         'Pack': [(29, 29)],
         'Pad': [(2, 10), (11, 29)],
+        'ParametricSoftplus': [(1, 9)],
         'Pow': [(7, 29)],
         'QLinearConv': [(10, 29)],
         'QLinearMatMul': [(10, 29)],
@@ -164,6 +219,8 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'RotaryEmbedding': [(23, 29)],
         'Round': [(11, 29)],
         'STFT': [(17, 29)],
+        'Scale': [(1, 9)],
+        'ScaledTanh': [(1, 9)],
         'Scan': [(8, 8), (9, 29)],
         'Scatter': [(9, 10)],
         'ScatterElements': [(11, 29)],
@@ -205,7 +262,7 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'Tanh': [(6, 29)],
         'TensorScatter': [(24, 29)],
         'TfIdfVectorizer': [(9, 29)],
-        'ThresholdedRelu': [(10, 29)],
+        'ThresholdedRelu': [(1, 9), (10, 29)],
         'Tile': [(6, 29)],
         'TopK': [(1, 9), (10, 29)],
         'Transpose': [(1, 29)],
@@ -289,6 +346,9 @@ KERNELS: dict[str, dict[str, list[tuple[int, int]]]] = {
         'EncoderLayer': [(1, 1)],
         'Group': [(1, 1)],
         'Linear': [(1, 1)],
+        'Lookup': [(1, 1)],
+        'QConv': [(1, 1)],
+        'Rotary': [(1, 1)],
         'RoundToGrid': [(1, 1)],
         'Split': [(1, 1)],
     },
@@ -305,157 +365,126 @@ PASSES: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
 }
 
 SHAPE_RULES: dict[str, str] = {
-    'Add': 'shape/arithmetic',
-    'And': 'shape/arithmetic',
-    'AveragePool': 'shape/pool',
-    'BatchNormalization': 'shape/same_shape',
-    'BitShift': 'shape/arithmetic',
-    'BitwiseAnd': 'shape/arithmetic',
-    'BitwiseOr': 'shape/arithmetic',
-    'BitwiseXor': 'shape/arithmetic',
-    'Ceil': 'shape/same_shape',
-    'Clip': 'shape/same_shape',
-    'Conv': 'shape/conv',
-    'ConvInteger': 'shape/conv',
-    'Div': 'shape/arithmetic',
-    'Erf': 'shape/same_shape',
-    'Exp': 'shape/same_shape',
-    'Floor': 'shape/same_shape',
-    'Gelu': 'shape/same_shape',
-    'Gemm': 'shape/gemm',
-    'HardSigmoid': 'shape/same_shape',
-    'HardSwish': 'shape/same_shape',
-    'Identity': 'shape/same_shape',
-    'LayerNormalization': 'shape/same_shape',
-    'LeakyRelu': 'shape/same_shape',
-    'Log': 'shape/same_shape',
-    'LpPool': 'shape/pool',
-    'MatMul': 'shape/matmul',
-    'MatMulInteger': 'shape/matmul',
-    'Max': 'shape/arithmetic',
-    'MaxPool': 'shape/pool',
-    'Mean': 'shape/arithmetic',
-    'Min': 'shape/arithmetic',
-    'Mod': 'shape/arithmetic',
-    'Mul': 'shape/arithmetic',
-    'Neg': 'shape/same_shape',
-    'Not': 'shape/same_shape',
-    'Or': 'shape/arithmetic',
-    'Pow': 'shape/arithmetic',
-    'Reciprocal': 'shape/same_shape',
-    'Relu': 'shape/same_shape',
-    'Reshape': 'shape/reshape',
-    'Sigmoid': 'shape/same_shape',
-    'Softmax': 'shape/same_shape',
-    'Sqrt': 'shape/same_shape',
-    'Sub': 'shape/arithmetic',
-    'Sum': 'shape/arithmetic',
-    'Tanh': 'shape/same_shape',
-    'Where': 'shape/arithmetic',
-    'Xor': 'shape/arithmetic',
-    'com.microsoft.FastGelu': 'shape/same_shape',
-    'com.microsoft.FusedConv': 'shape/conv',
-    'com.microsoft.FusedGemm': 'shape/gemm',
-    'com.microsoft.Gelu': 'shape/same_shape',
-    'com.microsoft.QuickGelu': 'shape/same_shape',
-    'slimrt.Linear': 'shape/matmul',
+    'kernel/ai.onnx/Add/7': 'shape/arithmetic',
+    'kernel/ai.onnx/Conv/1': 'shape/conv',
+    'kernel/ai.onnx/Gemm/7': 'shape/gemm',
+    'kernel/ai.onnx/MatMul/1': 'shape/matmul',
+    'kernel/ai.onnx/MaxPool/1': 'shape/pool',
+    'kernel/ai.onnx/Relu/6': 'shape/same_shape',
+    'kernel/ai.onnx/Reshape/5': 'shape/reshape',
+    'kernel/com.microsoft/FusedConv/1': 'shape/conv',
 }
 
-NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+LOWERINGS: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+}
+
+PLAIN_KERNELS: dict[str, str] = {
 }
 
 # What only a dispatch table chooses.
 TUNED_VARIANTS: dict[str, list[str]] = {
 }
 
-TUNED_NATIVE: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
+TUNED_LOWERINGS: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
 }
 
 
 def load(component: str) -> object:
     """The component with this id, or None. A variant's id followed by "?" gives its guard."""
-    if component == 'api/run_async':
-        from .api.background import run_in_background as api_background_run_in_background
-        return api_background_run_in_background
+    if component == 'api/config':
+        from .session.config import apply_config as session_config_apply_config
+        return session_config_apply_config
+    if component == 'api/extras':
+        from .api.extras.names import look_up as api_extras_names_look_up
+        return api_extras_names_look_up
     if component == 'api/io_binding':
         from .api.io_binding import run_bound as api_io_binding_run_bound
         return api_io_binding_run_bound
     if component == 'api/memory':
         from .api.memory import Memory as api_memory_Memory
         return api_memory_Memory
+    if component == 'api/optimized_model_filepath':
+        from .session.load import save_optimised as session_load_save_optimised
+        return session_load_save_optimised
     if component == 'api/overrides':
         from .api.overrides import load_overridden as api_overrides_load_overridden
         return api_overrides_load_overridden
     if component == 'api/profiling':
         from .api.profiling import Profiler as api_profiling_Profiler
         return api_profiling_Profiler
+    if component == 'api/run_async':
+        from .api.background import run_in_background as api_background_run_in_background
+        return api_background_run_in_background
+    if component == 'api/stored_options':
+        from .api.stored_options import read_stored_options as api_stored_options_read_stored_options
+        return api_stored_options_read_stored_options
     if component == 'arrays/numpy':
         from .arrays import NumpyArrays as arrays_NumpyArrays
         return arrays_NumpyArrays
     if component == 'format/onnx':
         from .formats.onnx_reader import read_onnx as formats_onnx_reader_read_onnx
         return formats_onnx_reader_read_onnx
-    if component == 'api/optimized_model_filepath':
-        from .formats.onnx_writer import write_onnx as formats_onnx_writer_write_onnx
-        return formats_onnx_writer_write_onnx
-    if component == 'kernel/ai.onnx/Relu/6':
-        from .kernels.activations import relu as kernels_activations_relu
-        return kernels_activations_relu
     if component == 'kernel/ai.onnx/Add/7':
-        from .kernels.arithmetic import add as kernels_arithmetic_add
-        return kernels_arithmetic_add
-    if component == 'kernel/com.microsoft/FusedConv/1':
-        from .kernels.contrib_fused import fused_conv as kernels_contrib_fused_fused_conv
-        return kernels_contrib_fused_fused_conv
+        from .ops.arithmetic import add as ops_arithmetic_add
+        return ops_arithmetic_add
     if component == 'kernel/ai.onnx/Conv/1':
-        from .kernels.convolution import conv as kernels_convolution_conv
-        return kernels_convolution_conv
+        from .ops.convolution import conv as ops_convolution_conv
+        return ops_convolution_conv
     if component == 'kernel/ai.onnx/Gemm/7':
-        from .kernels.linear_algebra import gemm as kernels_linear_algebra_gemm
-        return kernels_linear_algebra_gemm
+        from .ops.linear_algebra import gemm as ops_linear_algebra_gemm
+        return ops_linear_algebra_gemm
     if component == 'kernel/ai.onnx/MatMul/1':
-        from .kernels.linear_algebra import matmul as kernels_linear_algebra_matmul
-        return kernels_linear_algebra_matmul
+        from .ops.linear_algebra import matmul as ops_linear_algebra_matmul
+        return ops_linear_algebra_matmul
     if component == 'kernel/ai.onnx/MaxPool/1':
-        from .kernels.pooling import max_pool as kernels_pooling_max_pool
-        return kernels_pooling_max_pool
+        from .ops.pooling import max_pool as ops_pooling_max_pool
+        return ops_pooling_max_pool
+    if component == 'kernel/ai.onnx/Relu/6':
+        from .ops.activations import relu as ops_activations_relu
+        return ops_activations_relu
     if component == 'kernel/ai.onnx/Reshape/5':
-        from .kernels.shapes import reshape as kernels_shapes_reshape
-        return kernels_shapes_reshape
-    if component == 'pass/fuse_conv_activation':
-        from .passes.activations import fuse_conv_activation as passes_activations_fuse_conv_activation
-        return passes_activations_fuse_conv_activation
+        from .ops.reshaping import reshape as ops_reshaping_reshape
+        return ops_reshaping_reshape
+    if component == 'kernel/com.microsoft/FusedConv/1':
+        from .ops.contrib.fused import fused_conv as ops_contrib_fused_fused_conv
+        return ops_contrib_fused_fused_conv
+    if component == 'optimiser/graph':
+        from .session.load import transform as session_load_transform
+        return session_load_transform
+    if component == 'optimiser/numpy':
+        from .passes.evaluator import NumpyEvaluator as passes_evaluator_NumpyEvaluator
+        return passes_evaluator_NumpyEvaluator
     if component == 'pass/fold_arithmetic_into_conv':
         from .passes.folding import fold_arithmetic_into_conv as passes_folding_fold_arithmetic_into_conv
         return passes_folding_fold_arithmetic_into_conv
     if component == 'pass/fold_constants':
         from .passes.folding import fold_constants as passes_folding_fold_constants
         return passes_folding_fold_constants
+    if component == 'pass/fuse_conv_activation':
+        from .passes.activations import fuse_conv_activation as passes_activations_fuse_conv_activation
+        return passes_activations_fuse_conv_activation
     if component == 'pass/merge_matmul_add':
         from .passes.products import merge_matmul_add as passes_products_merge_matmul_add
         return passes_products_merge_matmul_add
-    if component == 'optimiser/graph':
-        from .pipeline import transform as pipeline_transform
-        return pipeline_transform
     if component == 'shape/arithmetic':
-        from .shapes.elementwise import arithmetic as shapes_elementwise_arithmetic
-        return shapes_elementwise_arithmetic
-    if component == 'shape/same_shape':
-        from .shapes.elementwise import same_shape as shapes_elementwise_same_shape
-        return shapes_elementwise_same_shape
+        from .ops.shape_rules import infer_elementwise as ops_shape_rules_infer_elementwise
+        return ops_shape_rules_infer_elementwise
     if component == 'shape/conv':
-        from .shapes.layers import conv as shapes_layers_conv
-        return shapes_layers_conv
+        from .ops.convolution import infer_conv as ops_convolution_infer_conv
+        return ops_convolution_infer_conv
     if component == 'shape/gemm':
-        from .shapes.layers import gemm as shapes_layers_gemm
-        return shapes_layers_gemm
+        from .ops.linear_algebra import infer_gemm as ops_linear_algebra_infer_gemm
+        return ops_linear_algebra_infer_gemm
     if component == 'shape/matmul':
-        from .shapes.layers import matmul as shapes_layers_matmul
-        return shapes_layers_matmul
+        from .ops.linear_algebra import infer_matmul as ops_linear_algebra_infer_matmul
+        return ops_linear_algebra_infer_matmul
     if component == 'shape/pool':
-        from .shapes.layers import pool as shapes_layers_pool
-        return shapes_layers_pool
+        from .ops.pooling import infer_pool as ops_pooling_infer_pool
+        return ops_pooling_infer_pool
     if component == 'shape/reshape':
-        from .shapes.layout import reshape as shapes_layout_reshape
-        return shapes_layout_reshape
+        from .ops.reshaping import infer_reshape as ops_reshaping_infer_reshape
+        return ops_reshaping_infer_reshape
+    if component == 'shape/same_shape':
+        from .ops.shape_rules import same_shape as ops_shape_rules_same_shape
+        return ops_shape_rules_same_shape
     return None

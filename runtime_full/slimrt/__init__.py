@@ -1,17 +1,15 @@
 """Run ONNX models with numpy, behind onnxruntime's API."""
 
-from .api.absent import LoraAdapter, ModelCompiler, OrtArenaCfg, OrtMemoryInfo, SparseTensor
-from .api.io_binding import IOBinding
-from .api.io_binding import IOBinding as SessionIOBinding
-from .api.values import OrtDevice, OrtValue
-from .capi import _pybind_state, onnxruntime_inference_collection  # noqa: F401 (reached as attributes)
-from .embedded import get_embedded_models
-from .environment import (
+from .api.absent import LoraAdapter, ModelCompiler, SparseTensor
+from .api.allocators import OrtArenaCfg, OrtMemoryInfo
+from .api.environment import (
     create_and_register_allocator,
     create_and_register_allocator_v2,
     cuda_version,
     disable_telemetry_events,
     enable_telemetry_events,
+    get_all_providers,
+    get_available_providers,
     get_build_info,
     get_device,
     get_version_string,
@@ -21,9 +19,15 @@ from .environment import (
     set_default_logger_severity,
     set_default_logger_verbosity,
     set_global_thread_pool_sizes,
-    set_seed,
 )
-from .options import (
+from .api.io_binding import IOBinding
+from .api.session import InferenceSession
+from .api.signature import ModelMetadata, NodeArg
+from .api.values import OrtDevice, OrtValue
+from .build_info import VERSION as __version__
+from .capi import _pybind_state, onnxruntime_inference_collection  # noqa: F401 (reached as attributes)
+from .components import extra as __getattr__  # noqa: F401
+from .engine.options import (
     ExecutionMode,
     ExecutionOrder,
     GraphOptimizationLevel,
@@ -32,10 +36,8 @@ from .options import (
     RunOptions,
     SessionOptions,
 )
-from .providers.choosing import get_all_providers, get_available_providers
-from .session import InferenceSession
-from .signature import ModelMetadata, NodeArg
-from .version import VERSION as __version__
+from .engine.seeds import set_seed
+from .formats.embedded import get_embedded_models
 
 __all__ = [
     "ExecutionMode",
@@ -54,7 +56,6 @@ __all__ = [
     "OrtMemoryInfo",
     "OrtValue",
     "RunOptions",
-    "SessionIOBinding",
     "SessionOptions",
     "SparseTensor",
     "__version__",
@@ -77,3 +78,9 @@ __all__ = [
     "set_global_thread_pool_sizes",
     "set_seed",
 ]
+
+
+def __dir__() -> list[str]:
+    from .api.extras.names import PUBLIC
+
+    return [*__all__, *PUBLIC]

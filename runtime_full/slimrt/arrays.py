@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import components
-from .api.values import OrtValue
+from . import components, registry
 from .dtypes import EXTENDED, bit_width, from_code, from_onnx_name
 from .errors import Fail, InvalidArgument
 from .graph import Constant
 from .markers import component
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
     from typing import TypeAlias
 
     from numpy.typing import NDArray
@@ -26,7 +25,7 @@ else:
     Tensor = np.ndarray
 
 
-@component("dtype/ml_dtypes", requires="ml_dtypes>=0.5")
+@component("dtype/ml_dtypes", needs=["arrays/numpy"], requires="ml_dtypes>=0.5")
 class ExtendedDtypes:
     """bfloat16 and the types of 8 bits and fewer. ONNX packs the narrow ones; numpy gives each a byte."""
 
@@ -48,16 +47,11 @@ class ExtendedDtypes:
         return np.packbits(stream, bitorder="little")
 
 
-def _extended() -> type[ExtendedDtypes]:
-    extended: type[ExtendedDtypes] = components.need("dtype/ml_dtypes")
-    return extended
-
-
 def numpy_dtype(dtype: str | int) -> np.dtype[Any]:
     """numpy's dtype for one of the runtime's names, or for a number from TensorProto.DataType."""
     name = dtype if isinstance(dtype, str) else from_code(dtype)
     if name in EXTENDED:
-        return _extended().dtype(name)
+        return components.need(registry.DTYPE_ML_DTYPES).dtype(name)
     return np.dtype(object if name == "string" else name)
 
 
@@ -67,7 +61,7 @@ def to_array(constant: Constant) -> Tensor:
     if constant.dtype == "string":
         array = np.array(data, object)
     elif constant.dtype in EXTENDED and (bits := bit_width(constant.dtype)) < 8:
-        array = _extended().unpack(data, bits, constant.size).view(dtype)
+        array = components.need(registry.DTYPE_ML_DTYPES).unpack(data, bits, constant.size).view(dtype)
     else:
         array = np.frombuffer(data, dtype)
     array.flags.writeable = False
@@ -80,15 +74,30 @@ def to_constant(array: Tensor) -> Constant:
         return Constant("string", array.shape, tuple(array.flat))
     name, data = array.dtype.name, array.ravel().view(np.uint8)
     if name in EXTENDED and (bits := bit_width(name)) < 8:
-        data = _extended().pack(data, bits)
+        data = components.need(registry.DTYPE_ML_DTYPES).pack(data, bits)
     return Constant(name, array.shape, data.data)
 
 
-@component("arrays/numpy")
+def _unshared(value: Any, owners: set[int]) -> Any:
+    """The value, or a copy if it shares memory. `owners` has the ids of the arrays given out so far."""
+    if isinstance(value, list):
+        return [_unshared(item, owners) for item in value]
+    if not isinstance(value, np.ndarray):
+        return value
+    owner = value if value.base is None else value.base
+    # Feeds and weights are read-only. A view of a larger array would keep all of that alive.
+    if value.flags.carray and id(owner) not in owners and getattr(owner, "nbytes", 0) == value.nbytes:
+        owners.add(id(owner))
+        return value
+    return value.copy()
+
+
+@component("arrays/numpy", requires="numpy>=1.24")
 class NumpyArrays:
     """The values of a run are arrays, lists (sequences), dicts (maps) and None (an empty optional)."""
 
     tensor_type = np.ndarray
+    kernels: Mapping[str, str] = {}  # that stand in for the general ones
     from_constant = staticmethod(to_array)
 
     @staticmethod
@@ -110,8 +119,6 @@ class NumpyArrays:
 
     def take(self, port: Port, feed: Any) -> Any:
         """Check a feed against its port, and return it in a form that kernels cannot write to."""
-        if isinstance(feed, OrtValue):
-            feed = feed.numpy()
         if port.dtype:
             return self._take_tensor(port, port.dtype, feed)
         return self._take_container(port, port.type, feed)
@@ -119,20 +126,7 @@ class NumpyArrays:
     def give(self, values: Sequence[Any]) -> list[Any]:
         """Outputs that share memory with no feed, no weight and no other output."""
         owners: set[int] = set()
-
-        def own(value: Any) -> Any:
-            if isinstance(value, list):
-                return [own(item) for item in value]
-            if not isinstance(value, np.ndarray):
-                return value
-            owner = value if value.base is None else value.base
-            # Feeds and weights are read-only. A view of a larger array would keep all of that alive.
-            if value.flags.carray and id(owner) not in owners and getattr(owner, "nbytes", 0) == value.nbytes:
-                owners.add(id(owner))
-                return value
-            return value.copy()
-
-        return [own(value) for value in values]
+        return [_unshared(value, owners) for value in values]
 
     def _take_tensor(self, port: Port, dtype_name: str, feed: Any) -> Tensor:
         dtype = numpy_dtype(dtype_name)
@@ -146,8 +140,9 @@ class NumpyArrays:
                 f"input {port.name!r} must be an array or a list, not {type(feed).__name__}"
             )
         array: Tensor = np.asarray(feed)
-        if dtype_name == "string" and array.dtype.kind in "OSUT":
-            texts = [item.decode() if isinstance(item, bytes) else str(item) for item in array.flat]
+        if dtype_name == "string" and array.dtype.kind in "OSUTV":
+            items = (array.view(f"S{array.itemsize}") if array.dtype.kind == "V" else array).flat
+            texts = [item.decode() if isinstance(item, bytes) else str(item) for item in items]
             array = np.array(texts, object).reshape(array.shape)
         if array.dtype != dtype:
             raise InvalidArgument(f"input {port.name!r} is {array.dtype}, but the model takes {dtype_name}")

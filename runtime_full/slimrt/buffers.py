@@ -1,4 +1,4 @@
-"""What `arrays` does, for builds without numpy. Every value of a run is a memoryview."""
+"""What `arrays` does, for builds without numpy. A tensor of numbers is a memoryview."""
 
 from __future__ import annotations
 
@@ -15,36 +15,44 @@ from ctypes import (
     py_object,
     pythonapi,
 )
+from itertools import chain
 from math import prod
+from struct import pack
 
-from .api.values import OrtValue
-from .dtypes import FORMATS, bit_width
+from . import components, registry
+from .dtypes import FORMATS, PLAIN_DTYPES, bit_width
 from .errors import Fail, InvalidArgument
 from .graph import MAX_RANK
 from .markers import component
-from .providers.native.memory import address_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from .graph import Constant, Port
 
-# Each with its format, which C holds on to. Before Python 3.12 a memoryview cannot be one of float16.
-PLAIN_DTYPES = {dtype: code.encode() for dtype, code in FORMATS.items() if code not in " e"}
 _KINDS = {"efd": "float", "bhilqn": "int", "BHILQN": "uint"}
+_Description = c_void_p * 12  # room for a Py_buffer, which starts with the address
+# Indexing makes functions of our own. The attributes are shared with libraries that set their `argtypes`.
+_get_buffer, _release_buffer = pythonapi["PyObject_GetBuffer"], pythonapi["PyBuffer_Release"]
+_ANY_STRIDES = 0x18  # PyBUF_STRIDES
 
 
-@component("arrays/plain")
+@component("arrays/plain", needs=["provider/native"])
 class PlainArrays:
     """Feeds and weights are read-only, which is how `give` tells them from results."""
 
     tensor_type = memoryview
+    kernels = registry.PLAIN_KERNELS
 
     @staticmethod
-    def from_constant(constant: Constant) -> memoryview:
-        return shaped(bytes(constant.data), constant.dtype, constant.shape)
+    def from_constant(constant: Constant) -> Any:
+        if constant.dtype == "string":
+            return components.need(registry.ARRAYS_PLAIN_OBJECTS).tensor_of(
+                "string", constant.data, constant.shape
+            )
+        return shaped(memoryview(constant.data).toreadonly(), constant.dtype, constant.shape)
 
     @staticmethod
     def empty(dtype: str, shape: Sequence[int]) -> memoryview:
@@ -59,31 +67,50 @@ class PlainArrays:
 
     def __exit__(self, *error: object) -> None: ...
 
-    settle = memoryview
+    @staticmethod
+    def settle(result: Any) -> Any:
+        """A kernel's result as a value: a provider may give any kind of buffer."""
+        return result if isinstance(result, tuple | list | dict | None) else memoryview(result)
 
-    def take(self, port: Port, feed: Any) -> memoryview:
+    def take(self, port: Port, feed: Any) -> Any:
         """Check a feed against its port, and return it contiguous and read-only."""
-        assert port.dtype, "a model with other ports is refused at load"
-        view = _as_buffer(port.name, port.dtype, feed.numpy() if isinstance(feed, OrtValue) else feed)
+        if not port.dtype or port.dtype == "string":
+            return components.need(registry.ARRAYS_PLAIN_OBJECTS).take(port, feed)
+        view = _as_buffer(port.name, port.dtype, feed)
         shape = view.shape or ()
         if (dtype := dtype_of(view)) != port.dtype:
             raise InvalidArgument(f"input {port.name!r} is {dtype}, but the model takes {port.dtype}")
         port.check_shape(shape)
         if view.c_contiguous and not address_of(view) % view.itemsize:
             return view.toreadonly()
+        if type(feed) is imported_ndarray():
+            # An image with its channels moved first is common, and numpy gathers it far quicker.
+            return shaped(memoryview(feed.copy()).toreadonly(), dtype, shape)
         return shaped(view.tobytes(), dtype, shape)
 
-    def give(self, values: Sequence[memoryview]) -> list[Any]:
-        """Outputs that share memory with nothing else: numpy's arrays, if the program has imported it."""
-        ndarray = getattr(sys.modules.get("numpy"), "ndarray", None)
+    def give(self, values: Sequence[Any]) -> list[Any]:
+        """Outputs that share memory with nothing else."""
         outputs, given = [], set()
         for view in values:
-            dtype, shape = dtype_of(view), view.shape or ()
+            if type(view) is not memoryview:
+                outputs.append(components.need(registry.ARRAYS_PLAIN_OBJECTS).give(view))
+                continue
             is_shared = view.readonly or id(view.obj) in given
             given.add(id(view.obj))
-            own = shaped(bytearray(view), dtype, shape) if is_shared else view
-            outputs.append(ndarray(shape, dtype, own) if ndarray else own)
+            outputs.append(
+                as_array(shaped(bytearray(view), dtype_of(view), view.shape or ()) if is_shared else view)
+            )
         return outputs
+
+
+def as_array(view: memoryview) -> Any:
+    """One of numpy's over the same memory, if the program has imported it, and otherwise the view."""
+    ndarray = imported_ndarray()
+    return ndarray(view.shape, dtype_of(view), view) if ndarray else view
+
+
+def imported_ndarray() -> Any:
+    return getattr(sys.modules.get("numpy"), "ndarray", None)
 
 
 def dtype_of(view: memoryview) -> str:
@@ -99,8 +126,18 @@ def shaped(data: Any, dtype: str, shape: Sequence[int]) -> memoryview:
     """A flat buffer as a tensor."""
     if 0 in shape:
         return _without_elements(dtype, shape)
+    if dtype == "float16" and sys.version_info < (3, 12):  # until when `cast` does not know it
+        if not (ndarray := imported_ndarray()):
+            raise Fail("a float16 tensor needs Python 3.12 or later, or a program that has imported numpy")
+        return memoryview(ndarray(shape, dtype, data))
     tensor: memoryview = memoryview(data).cast("B").cast(FORMATS[dtype], tuple(shape))  # type: ignore[call-overload]
     return tensor
+
+
+def buffer_of(dtype: str, numbers: Iterable[Any]) -> Any:
+    if dtype == "float16":  # which no `array` holds
+        return bytearray().join([pack("e", number) for number in numbers])
+    return array(FORMATS[dtype], numbers)
 
 
 def _without_elements(dtype: str, shape: Sequence[int]) -> memoryview:
@@ -143,16 +180,26 @@ def _as_buffer(name: str, dtype: str, feed: Any) -> memoryview:
 def _from_lists(feed: list[Any], dtype: str) -> memoryview:
     """Flatten one level at a time. Rows may be tuples or buffers too, and numbers convert as in numpy."""
     items, shape = feed, [len(feed)]
-    while not {*map(type, items)} <= {float, int, bool}:
-        rows = [it.tolist() if hasattr(it, "tolist") else it for it in items]
-        sizes = {len(it) if isinstance(it, list | tuple) else -1 for it in rows}
+    while not (kinds := {*map(type, items)}) <= {float, int, bool}:
+        rows = [item.tolist() if hasattr(item, "tolist") else item for item in items]
+        sizes = {len(row) if isinstance(row, list | tuple) else -1 for row in rows}
         if sizes == {-1}:
             items = rows
             break
         if len(sizes) > 1 or len(shape) == MAX_RANK:
             raise ValueError(f"it has no regular shape after {shape}")
         shape += sizes
-        items = [item for row in rows for item in row]
+        items = [*chain.from_iterable(rows)]
     if dtype == "bool":
         return shaped(bytes(map(bool, items)), dtype, shape)
-    return shaped(array(FORMATS[dtype], map(float if "float" in dtype else int, items)), dtype, shape)
+    number = float if "float" in dtype else int
+    return shaped(buffer_of(dtype, items if kinds == {number} else map(number, items)), dtype, shape)
+
+
+def address_of(buffer: Any) -> int:
+    """Where the first element is, for as long as the buffer lives. ctypes has this only for writable ones."""
+    description = _Description()
+    _get_buffer(py_object(buffer), description, _ANY_STRIDES)
+    address = description[0]
+    _release_buffer(description)
+    return address or 0

@@ -15,6 +15,8 @@ DTYPES = (
 EXTENDED = frozenset(DTYPES[DTYPES.index("bfloat16") :])
 # For the struct module.
 FORMATS = dict(zip(DTYPES, "fBbHhiq ?edIQ"))
+# Those that a build without numpy can be fed, each with its format, which C holds on to.
+PLAIN_DTYPES = {dtype: code.encode() for dtype, code in FORMATS.items() if code != " "}
 
 _ONNX_NAMES = {
     "float32": "float",

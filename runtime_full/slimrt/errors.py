@@ -1,6 +1,11 @@
-"""onnxruntime's exceptions. As there, each derives straight from Exception."""
+"""onnxruntime's exceptions, each derived straight from Exception as there, and the runtime's own."""
 
 from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
 
 
 class Fail(Exception):
@@ -63,5 +68,52 @@ class LeftOut(NotImplemented):
     components: tuple[str, ...] = ()
 
 
-# What code that takes a node's attributes and constants on trust raises when they are wrong.
-MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+class Declined(Exception):
+    """The one way in which a provider, a lowering, a pass or a shape rule says that it will not do something.
+
+    Any other exception from one of ours is a bug, and is never swallowed. Users do not see this one:
+    where nothing else can do the job, it becomes an `error`.
+    """
+
+    def __init__(self, reason: str, node: object = None, error: type[Exception] = Fail) -> None:
+        self.reason = reason
+        self.node = node
+        self.error = error
+
+    def __str__(self) -> str:
+        return f"{self.node} failed: {self.reason}" if self.node else self.reason
+
+
+def require(condition: object, reason: str, error: type[Exception] = Fail) -> None:
+    if not condition:
+        raise Declined(reason, error=error)
+
+
+# The number and the name of each class's OrtErrorCode.
+_STATUSES = {
+    Fail: "1 : FAIL",
+    InvalidArgument: "2 : INVALID_ARGUMENT",
+    NoSuchFile: "3 : NO_SUCHFILE",
+    RuntimeException: "6 : RUNTIME_EXCEPTION",
+    InvalidProtobuf: "7 : INVALID_PROTOBUF",
+    NotImplemented: "9 : NOT_IMPLEMENTED",
+    InvalidGraph: "10 : INVALID_GRAPH",
+    EPFail: "11 : EP_FAIL",
+}
+
+
+def add_status(error: Exception) -> Exception:
+    """Start the message as onnxruntime does, since programs match on that."""
+    for kind, status in _STATUSES.items():
+        if isinstance(error, kind) and not str(error).startswith(
+            prefix := f"[ONNXRuntimeError] : {status} : "
+        ):
+            error.args = (f"{prefix}{error}",)
+    return error
+
+
+def refusing(what: str) -> Callable[..., NoReturn]:
+    def refuse(*args: object, **kwargs: object) -> NoReturn:
+        raise add_status(NotImplemented(f"slimrt does not support {what}"))
+
+    return refuse

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import struct
+from contextvars import ContextVar
 from math import prod
 
-from .dtypes import FORMATS
-from .errors import InvalidArgument
+from .dtypes import FORMATS, onnx_name
+from .errors import InvalidArgument, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import Any, TypeAlias
 
     # None is a size of which nothing is known, so two of them need not be equal.
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     DeclaredShape: TypeAlias = tuple[int | str | None, ...]
 
 MAX_RANK = 32  # numpy 1's own limit
+_current: ContextVar[Owner | None] = ContextVar("owner", default=None)
 
 
 class OpenDim:
@@ -52,22 +54,24 @@ class Constant:
         return prod(self.shape)
 
     def items(self) -> tuple[Any, ...]:
-        """The elements as a flat tuple of Python values; meant for small tensors of numpy's real dtypes."""
+        """The elements of a small tensor as a flat tuple. Complex and extended dtypes are declined."""
         if self.dtype == "string":
             return tuple(self.data)
+        require(self.dtype in FORMATS, f"its constant is {self.dtype}")
         return struct.unpack(f"<{self.size}{FORMATS[self.dtype]}", self.data)
 
 
 class Value:
     """An edge of the graph. `dtype` and `shape` are facts that hold on every run, or None."""
 
-    __slots__ = ("constant", "dtype", "name", "producer", "shape", "users")
+    __slots__ = ("constant", "dtype", "name", "producer", "shape", "type", "users")
 
     def __init__(self, constant: Constant | None = None, name: str = "") -> None:
         self.name = name
         self.constant = constant
         self.dtype: str | None = constant.dtype if constant else None
         self.shape: Shape | None = constant.shape if constant else None
+        self.type = ""  # of a container, as a port spells it
         self.producer: Node | None = None
         # With the positions at which each reads it. A graph counts as a user of its outputs.
         self.users: dict[Node | Graph, list[int]] = {}
@@ -112,6 +116,7 @@ class Node:
             output.producer = self
         self.opset = opset
         self.name = name
+        adopt(self)
 
     def __str__(self) -> str:
         return f"{self.op} node {self.name!r}" if self.name else f"{self.op} node"
@@ -130,7 +135,9 @@ class Node:
 
     @property
     def subgraphs(self) -> list[Graph]:
-        return [it for it in self.attributes.values() if type(it) is Graph] if self.attributes else []
+        return (
+            [value for value in self.attributes.values() if type(value) is Graph] if self.attributes else []
+        )
 
     def constant(self, index: int) -> Constant | None:
         """The input at `index`, if it is there and known at load."""
@@ -159,6 +166,12 @@ class Node:
             if value:
                 value.users.pop(self, None)
 
+    def unlink(self) -> None:
+        """Make its values forget it, so that it is in no reference cycle."""
+        self.detach()
+        for output in self.outputs:
+            output.producer = None
+
 
 class Port:
     """A graph's input or output as the model declares it. Only a tensor has a `dtype`."""
@@ -176,7 +189,7 @@ class Port:
 
     def declare(self, value: Value) -> None:
         """Take the port's word for a value, as is safe where feeds are checked against it."""
-        value.dtype = self.dtype
+        value.dtype, value.type = self.dtype, self.type
         if self.shape is not None:
             value.shape = tuple(dim if isinstance(dim, int) else OpenDim(dim) for dim in self.shape)
 
@@ -217,6 +230,19 @@ class Graph:
         self.name = name
         for position, output in enumerate(outputs):
             output.users.setdefault(self, []).append(position)
+        adopt(self)
+
+    def unlink(self) -> None:
+        for output in self.outputs:
+            output.users.pop(self, None)
+
+    def parts(self) -> Iterator[Node | Graph]:
+        """Itself, its nodes and their subgraphs, at any depth."""
+        yield self
+        for node in self.nodes:
+            yield node
+            for subgraph in node.subgraphs:
+                yield from subgraph.parts()
 
     def walk(self) -> Iterator[Node]:
         """Every node, those of subgraphs included."""
@@ -235,10 +261,11 @@ class Graph:
 class Model:
     """A graph with what its file says about it. `defaults` are for the inputs that need no feed.
 
-    One that `is_converted` went through the passes before its file was written.
+    One that `is_converted` went through the passes before its file was written. `stamps` has the state of
+    each file that it was read from.
     """
 
-    __slots__ = ("defaults", "graph", "is_converted", "metadata", "opsets")
+    __slots__ = ("defaults", "graph", "is_converted", "metadata", "opsets", "stamps")
 
     def __init__(
         self,
@@ -253,3 +280,57 @@ class Model:
         self.opsets = opsets
         self.defaults = defaults
         self.metadata = metadata
+        self.stamps: dict[str, tuple[int, ...]] = {}
+
+
+class Owner:
+    """Has the nodes and graphs that are made in its `with` block, and unlinks them when it is freed."""
+
+    def __init__(self) -> None:
+        self.parts: set[Node | Graph] = set()
+
+    def __enter__(self) -> Owner:
+        self._token = _current.set(self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _current.reset(self._token)
+        del self._token  # which holds the outer owner
+
+    def __del__(self) -> None:
+        for part in self.parts:
+            part.unlink()
+
+    def take(self, parts: Iterable[Node | Graph]) -> None:
+        """Have these in place of the current owner."""
+        self.parts.update(parts)
+        if owner := _current.get():
+            owner.parts -= self.parts
+
+    def give(self, parts: Iterable[Node | Graph]) -> None:
+        """Leave those that it has to the current owner."""
+        for part in self.parts.intersection(parts):
+            self.parts.remove(part)
+            adopt(part)
+
+
+def adopt(part: Node | Graph) -> None:
+    """With no owner, it is left to the garbage collector."""
+    if owner := _current.get():
+        owner.parts.add(part)
+
+
+def completed(port: Port, value: Value) -> Port:
+    """An output's declaration, with what it leaves open filled in from what was inferred."""
+    shape = port.shape
+    if value.shape is not None:
+        found = tuple(dim.name if isinstance(dim, OpenDim) else dim for dim in value.shape)
+        if shape is None:
+            shape = found
+        elif len(shape) == len(found):
+            shape = tuple(
+                old if isinstance(old, int) or (old and not isinstance(new, int)) else new
+                for old, new in zip(shape, found)
+            )
+    inferred = f"tensor({onnx_name(value.dtype)})" if value.dtype else ""
+    return Port(port.name, port.type or inferred, port.dtype or value.dtype, shape)

@@ -1,4 +1,4 @@
-"""Instrumentation in the manner of Intel's ITT: domains, tasks and counters, inert without a collector.
+"""Instrumentation in the manner of Intel's ITT: counters that are inert without a collector.
 
 Probes go in when a component is handed out, so with no collector a run executes none of this.
 The builder removes every statement that starts with `itt.`, every `if itt.collector:` block and
@@ -10,11 +10,11 @@ from __future__ import annotations
 import os
 from time import perf_counter_ns
 
-from .version import VERSION as VERSION  # for collectors, which say in a trace what wrote it
+from .build_info import VERSION as VERSION  # for collectors, which say in a trace what wrote it
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any, Protocol
 
     class Collector(Protocol):
@@ -32,19 +32,31 @@ if TYPE_CHECKING:
         def note(self, fact: str) -> None:
             """Something about the process as a whole."""
 
+        def before_numpy(self) -> None:
+            """The runtime is about to import numpy, unless it or the program has."""
+
         def enter_model(self, source: str | bytes) -> None:
             """Until `leave_model`, what this thread sees is needed by the model with this path or content."""
 
-        def read_data(self, location: str) -> None:
-            """The model has weights in this file, relative to its own."""
+        def read_data(self, location: str, source: str | bytes) -> None:
+            """The model has weights in the file that it calls `location`, which has this path or content."""
 
-        def loaded(self, program: object, level: int) -> None:
-            """The model has become `program`, at this optimisation level."""
+        def loaded(self, program: object, request: Any) -> None:
+            """The model has become `program`, as this LoadRequest asked."""
 
         def leave_model(self) -> None: ...
 
-        def ran(self, program: object, feed: Mapping[str, Any]) -> None:
-            """`program` ran to its end on these checked inputs."""
+        def set_method(self, name: str) -> None:
+            """From now on, this thread's runs come through the session's method of this name."""
+
+        def ran(
+            self,
+            program: object,
+            feed: Mapping[str, Any],
+            given: Mapping[str, Any],
+            outputs: Sequence[str] | None,
+        ) -> None:
+            """`program` ran to its end for these `outputs`. `feed` is what was `given`, once checked."""
 
 
 collector: Collector | None = None
@@ -65,44 +77,6 @@ def attach_from_environment() -> None:
         trace_process(os.environ["SLIMRT_TRACE"])
 
 
-class Domain:
-    """A kind of component, such as "kernel" or "pass"."""
-
-    __slots__ = ("name",)
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def task(self, name: str) -> Task:
-        return Task(f"{self.name}/{name}")
-
-    def count(self, name: str, nanoseconds: int = 0) -> None:
-        """Add one to a counter."""
-        if collector:
-            collector.record(f"{self.name}/{name}", nanoseconds)
-
-
-class Task:
-    """Times a `with` block. One that is cancelled leaves no record."""
-
-    __slots__ = ("_component", "_start")
-
-    def __init__(self, component: str) -> None:
-        self._component = component
-        self._start: int | None = None
-
-    def __enter__(self) -> Task:
-        self._start = perf_counter_ns() if collector else None
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._start is not None:
-            count(self._component, self._start)
-
-    def cancel(self) -> None:
-        self._start = None
-
-
 class loading:
     """Credits what a `with` block looks up to one model."""
 
@@ -119,6 +93,23 @@ class loading:
     def __exit__(self, *exception: object) -> None:
         if self._collector:
             self._collector.leave_model()
+
+
+class calling:
+    """Credits the runs of a `with` block to another method of the session than `run`."""
+
+    __slots__ = ("_method",)
+
+    def __init__(self, method: str) -> None:
+        self._method = method
+
+    def __enter__(self) -> None:
+        if collector:
+            collector.set_method(self._method)
+
+    def __exit__(self, *exception: object) -> None:
+        if collector:
+            collector.set_method("run")
 
 
 def see(component: str) -> None:

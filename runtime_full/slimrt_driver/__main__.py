@@ -12,12 +12,12 @@ from contextlib import suppress
 from .device import Device
 from .discovery import load_backend
 from .errors import ServiceError
-from .listening import listening
-from .listing import as_text, survey
+from .inventory import as_text, survey
+from .listener import listen
 from .server import Server
 from .state import recorded
 
-_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _GRACE_SECONDS = 3
 
 
@@ -92,10 +92,11 @@ def _serve(arguments: argparse.Namespace) -> int:
     device = Device(load_backend(arguments.backend, options), arguments.backend, options)
     server = Server(device, arguments.max_clients, arguments.patience)
     for number in _STOP_SIGNALS:
-        signal.signal(number, _interrupt)
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):  # as under nohup
+            signal.signal(number, _interrupt)
     with (
         suppress(KeyboardInterrupt),
-        listening(arguments.socket, arguments.mode) as listener,
+        listen(arguments.socket, arguments.mode) as listener,
         recorded(arguments.socket),
     ):
         log.info("Serving %s on %s", device.backend.identity.name, arguments.socket)

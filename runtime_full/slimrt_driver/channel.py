@@ -64,8 +64,8 @@ class Channel:
 
     def _adopt(self, descriptors: list[int], had_more: bool) -> None:
         """Anything but a regular file could block a read for ever, or act on it as a device does."""
-        regular = [it for it in descriptors if stat.S_ISREG(os.fstat(it).st_mode)]
-        self._files += [open(it, "r+b", buffering=0) for it in regular]  # noqa: SIM115
+        regular = [descriptor for descriptor in descriptors if stat.S_ISREG(os.fstat(descriptor).st_mode)]
+        self._files += [open(descriptor, "r+b", buffering=0) for descriptor in regular]  # noqa: SIM115
         for descriptor in {*descriptors} - {*regular}:
             os.close(descriptor)
         if had_more or len(regular) < len(descriptors) or len(self._files) > MAX_DESCRIPTORS:

@@ -43,7 +43,7 @@ def weights(rows: Any, file: BinaryIO, *, all_sent: bool) -> list[memoryview]:
     """A buffer for each `[start, size]`. One with no start was not sent, and reads as zeros."""
     for start, size in rows:
         numbers = [size] if start is None and not all_sent else [start, size]
-        if not all(type(it) is int and it >= 0 for it in numbers) or (start or 0) % 64:
+        if not all(type(number) is int and number >= 0 for number in numbers) or (start or 0) % 64:
             raise ValueError(f"{[start, size]!r:.60} is not a weight's place")
     _within_limit(sum(size for _, size in rows))
     sent = contents(file)

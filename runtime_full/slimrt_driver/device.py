@@ -9,15 +9,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
+from slimrt.build_info import VERSION
 from slimrt.graph import Graph
-from slimrt.providers.groups import refusal
-from slimrt.version import VERSION
+from slimrt.providers.protocol import refusal
 
 from .backend import Backend
 from .graphs import obstacle, part_of
 from .state import signing_key
 
-_MOST_QUESTIONS_REMEMBERED, _MOST_NODES_REMEMBERED = 512, 50_000
+_MAX_QUESTIONS_REMEMBERED, _MAX_NODES_REMEMBERED = 512, 50_000
 
 
 class Device:
@@ -60,8 +60,8 @@ class Device:
             with self._lock:
                 self._answers[question] = reasons
                 while (
-                    len(self._answers) > _MOST_QUESTIONS_REMEMBERED
-                    or sum(map(len, self._answers.values())) > _MOST_NODES_REMEMBERED
+                    len(self._answers) > _MAX_QUESTIONS_REMEMBERED
+                    or sum(map(len, self._answers.values())) > _MAX_NODES_REMEMBERED
                 ):
                     del self._answers[next(iter(self._answers))]
         return reasons

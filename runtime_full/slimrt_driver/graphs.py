@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from slimrt.binding import Schema, general_kernel
 from slimrt.dtypes import FORMATS
+from slimrt.engine.schema import Schema, general_kernel
 from slimrt.errors import InvalidGraph
 from slimrt.graph import Graph, Node, Value
-from slimrt.providers.groups import GROUP, port_of
+from slimrt.providers.group import GROUP, port_of
 
 from .backend import Capabilities
 
@@ -64,7 +64,7 @@ def to_compile(graph: Graph, capabilities: Capabilities) -> Graph:
         if reason := value_obstacle(_as_variable(value), capabilities):
             raise ValueError(f"an input or output cannot be carried: {reason}")
     return _rebuilt(
-        graph, graph.nodes, graph.inputs, dict.fromkeys(it for it in graph.outputs if it.producer)
+        graph, graph.nodes, graph.inputs, dict.fromkeys(value for value in graph.outputs if value.producer)
     )
 
 

@@ -16,10 +16,10 @@ from slimrt.providers.driver import wire
 from .channel import Channel
 from .device import Device
 from .errors import describe
-from .verbs import Client
+from .handlers import Client
 
 _GARBAGE_WORTH_COLLECTING = 2**20
-_MOST_DISMISSALS_LOGGED = 20  # or one client could fill the disk, or the pipe that the log goes to
+_MAX_DISMISSALS_LOGGED = 20  # or one client could fill the disk, or the pipe that the log goes to
 _log = logging.getLogger(__package__)
 
 
@@ -90,7 +90,7 @@ class Server:
             del self._threads[peer]
 
     def _dismiss(self, channel: Channel, error: Exception) -> None:
-        level = logging.WARNING if next(self._dismissals) < _MOST_DISMISSALS_LOGGED else logging.DEBUG
+        level = logging.WARNING if next(self._dismissals) < _MAX_DISMISSALS_LOGGED else logging.DEBUG
         _log.log(level, "a client is dismissed: %a", describe(error))
         with suppress(OSError):
             channel.answer(wire.DISMISSED, wire.encode(describe(error)))

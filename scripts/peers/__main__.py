@@ -1,7 +1,6 @@
 """Measure slimrt beside other runtimes, on Linux, and write the results into the builder and the docs."""
 
 import argparse
-import json
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import Any
 
 from slimrt_builder import console
 from slimrt_builder.errors import BuildError
-from slimrt_builder.reporting.peers import MEASUREMENTS
 
 from . import pages
 from .deployments import FEED, bare_python, build_ours, export, install_peers
+from .generated_code import generate
 from .racing import race, stage_feed
 from .sizing import measure_zoo
 
@@ -21,6 +20,8 @@ def measure_race(name: str, rounds: int, kept: Path, scratch: Path) -> dict[str,
     workload = export(name, scratch)
     with console.step("Installing the peers"):
         deployments = install_peers(kept, workload / "model.onnx")
+        if name == "magika":  # probe.py knows the generated function's output only for this
+            deployments.append(generate(kept, workload, scratch))
     with console.step(f"Building for {name}"):
         deployments += build_ours(scratch, workload)
     with console.step(f"Racing {len(deployments)} deployments"):
@@ -48,23 +49,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="slimrt-") as temporary:
         scratch = Path(temporary)
         if arguments.only in (None, "race"):
-            store("race", measure_race(arguments.model, arguments.rounds, arguments.peers, scratch))
+            pages.store("race", measure_race(arguments.model, arguments.rounds, arguments.peers, scratch))
         if arguments.only in (None, "zoo"):
             with console.step("Sizing the zoo"):
-                store("zoo", measure_zoo(scratch))
-    write_pages()
-
-
-def store(part: str, content: Any) -> None:
-    """At once, so that a later part's failure costs nothing."""
-    measurements = json.loads(MEASUREMENTS.read_bytes()) | {part: content}
-    Path(str(MEASUREMENTS)).write_text(json.dumps(measurements, indent=1) + "\n", encoding="utf-8")
-
-
-def write_pages() -> None:
-    for path, text in pages.generate(json.loads(MEASUREMENTS.read_bytes())).items():
-        path.write_text(text, encoding="utf-8")
-        console.show(f"Wrote {path.relative_to(pages.ROOT)}")
+                pages.store("zoo", measure_zoo(scratch))
+    pages.write()
 
 
 if __name__ == "__main__":

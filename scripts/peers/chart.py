@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from html import escape
 
 from slimrt_builder.console import printable
-from slimrt_builder.reporting.peers import Race, Result
+from slimrt_builder.report.peers import Race, Result
 
 from .measures import MEASURES, Measure
 
@@ -50,7 +50,7 @@ def draw(race: Race) -> str:
 def _bar(race: Race, result: Result, measure: Measure, left: int) -> Iterator[str]:
     length = 0.0
     if value := measure.of(result):
-        longest = _end_of_scale([measure.of(it) for it in race.results])
+        longest = _end_of_scale([measure.of(result) for result in race.results])
         length = max(1.5, (_PANEL - _FIGURE) * min(value / longest, 1))
         if value > longest:  # a gap shows that the bar is cut short
             yield f'<rect x="{left + length - 9}" width="9" height="{_BAR}" rx="2"/>'

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from slimrt_builder import console
+from slimrt_builder.catalogue.source import runtime_version
 from slimrt_builder.errors import BuildError
-from slimrt_builder.source import runtime_version
 
 # The name to show, the distribution, and how probe.py runs it. The first is the standard for answers.
 PEERS = (
@@ -36,12 +36,13 @@ class Deployment:
     folder: Path
     runtime: str
     model: Path
+    is_general: bool = True
 
     @property
     def closure_bytes(self) -> int:
         """As the builder counts: neither bytecode nor command-line scripts."""
-        files = (it for it in self.folder.rglob("*") if it.is_file() and it.suffix != ".pyc")
-        return sum(it.stat().st_size for it in files if it.relative_to(self.folder).parts[0] != "bin")
+        files = (path for path in self.folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+        return sum(file.stat().st_size for file in files if file.relative_to(self.folder).parts[0] != "bin")
 
 
 def run_module(*arguments: str | Path) -> str:
@@ -67,7 +68,7 @@ def install_peers(kept: Path, model: Path) -> list[Deployment]:
     for name, distribution, runtime in PEERS:
         folder = kept / distribution
         if not folder.exists():
-            _install(distribution, folder)
+            install(distribution, folder)
         (installed,) = metadata.distributions(name=distribution, path=[str(folder)])
         deployments.append(Deployment(name, installed.version, folder, runtime, model))
     return deployments
@@ -83,7 +84,7 @@ def build_ours(scratch: Path, workload: Path) -> list[Deployment]:
         except BuildError as error:
             console.warn(f"no figures for {kind}: {error}")
             continue
-        folder = output / "bundle" if built["bundle"] else _install(built["wheel"], output / "installed")
+        folder = output / "bundle" if built["bundle"] else install(built["wheel"], output / "installed")
         converted = next(output.glob("*.slim"), None)
         runtime, model = ("slimrt alone", converted) if converted else ("slimrt", workload / "model.onnx")
         deployments.append(Deployment(f"slimrt, {kind}", runtime_version(), folder, runtime, model))
@@ -101,7 +102,7 @@ def export(name: str, scratch: Path) -> Path:
     return folder
 
 
-def _install(requirement: str | Path, folder: Path) -> Path:
+def install(requirement: str | Path, folder: Path) -> Path:
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     where: list[str | Path] = ["--python", sys.executable, "--target", partial]

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from slimrt_builder.reporting.peers import Result
-from slimrt_builder.reporting.tables import format_seconds
-from slimrt_builder.sizes import format_bytes
+from slimrt_builder.console import format_bytes
+from slimrt_builder.report.peers import Result
+from slimrt_builder.report.tables import format_seconds
 
 
 class Measure(NamedTuple):
@@ -19,8 +19,13 @@ class Measure(NamedTuple):
 
 
 MEASURES = (
-    Measure("Installed size", "with all dependencies", lambda it: it.closure_bytes, format_bytes),
-    Measure("Cold start", "process start to first answer", lambda it: it.cold_start_seconds, format_seconds),
-    Measure("Peak memory", "the whole process", lambda it: it.peak_memory_bytes, format_bytes),
-    Measure("Latency", "one warm run", lambda it: it.latency_seconds, format_seconds),
+    Measure("Installed size", "with all dependencies", lambda result: result.closure_bytes, format_bytes),
+    Measure(
+        "Cold start",
+        "process start to first answer",
+        lambda result: result.cold_start_seconds,
+        format_seconds,
+    ),
+    Measure("Peak memory", "the whole process", lambda result: result.peak_memory_bytes, format_bytes),
+    Measure("Latency", "one warm run", lambda result: result.latency_seconds, format_seconds),
 )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     Run = Callable[[], Any]
 
 TIMING_SECONDS = 0.4
+MAGIKA_LABELS = 214
 
 
 def arrays(feed: Feed) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def on_slimrt_alone(model: str, feed: Feed) -> Run:
     import slimrt
 
     views: dict[str, Any] = {name: memoryview(data) for name, (*_, data) in feed.items()}
-    return session(slimrt, model, {name: it.cast(*feed[name][1:3]) for name, it in views.items()})
+    return session(slimrt, model, {name: view.cast(*feed[name][1:3]) for name, view in views.items()})
 
 
 def on_onnxruntime(model: str, feed: Feed) -> Run:
@@ -83,7 +84,23 @@ def on_reference(model: str, feed: Feed) -> Run:
     return lambda: evaluator.run(None, inputs)[0]
 
 
+def on_generated(weights: str, feed: Feed) -> Run:
+    """magika as emx-onnx-cgen's C."""
+    import ctypes
+
+    library, ((*_, (rows, _), data),) = ctypes.CDLL(f"{sys.path[0]}/model.so"), feed.values()
+    library.model_load(weights.encode())
+
+    def run() -> Any:
+        scores = (ctypes.c_float * (rows * MAGIKA_LABELS))()
+        library.model(data, scores)
+        return memoryview(scores).cast("B").cast("f", (rows, MAGIKA_LABELS))
+
+    return run
+
+
 RUNTIMES = {
+    "generated": on_generated,
     "slimrt": on_slimrt,
     "slimrt alone": on_slimrt_alone,
     "onnxruntime": on_onnxruntime,

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from slimrt_builder.processes import ONE_THREAD
-from slimrt_builder.reporting.peers import Race, Result
+from slimrt_builder.report.peers import Race, Result
 
 from .deployments import Deployment
 
@@ -37,29 +37,32 @@ class CannotRun(Exception):
 def stage_feed(archive: Path, staged: Path) -> Path:
     """In a form that a process can read without importing anything."""
     with np.load(archive) as feed:
-        content = {name: (it.dtype.name, it.dtype.char, it.shape, it.tobytes()) for name, it in feed.items()}
+        content = {
+            name: (array.dtype.name, array.dtype.char, array.shape, array.tobytes())
+            for name, array in feed.items()
+        }
     staged.write_bytes(marshal.dumps(content))
     return staged
 
 
 def race(model: str, deployments: Sequence[Deployment], python: Path, feed: Path, rounds: int) -> Race:
     """Answers are compared with those of the first deployment that runs."""
-    laps: dict[Deployment, list[Lap]] = {it: [] for it in deployments}
+    laps: dict[Deployment, list[Lap]] = {deployment: [] for deployment in deployments}
     errors: dict[Deployment, str] = {}
     for _ in range(1 + rounds):  # the first writes the .pyc files and fills the disk cache
-        for deployment in (it for it in deployments if it not in errors):
+        for deployment in (deployment for deployment in deployments if deployment not in errors):
             try:
                 laps[deployment].append(_lap(deployment, python, feed))
             except CannotRun as error:
                 errors[deployment] = str(error)
-    standard = next((it[0].answer for it in laps.values() if it), None)
+    standard = next((lap[0].answer for lap in laps.values() if lap), None)
     results = [
-        Result(it.name, it.version, it.closure_bytes, error=errors[it])
-        if it in errors
-        else _summarise(it, laps[it][1:], standard)
-        for it in deployments
+        Result(deployment.name, deployment.version, deployment.closure_bytes, error=errors[deployment])
+        if deployment in errors
+        else _summarise(deployment, laps[deployment][1:], standard)
+        for deployment in deployments
     ]
-    results.sort(key=lambda it: it.closure_bytes)
+    results.sort(key=lambda result: result.closure_bytes)
     return Race(model, date.today().isoformat(), _machine(), platform.python_version(), rounds, results)
 
 
@@ -73,7 +76,7 @@ def _lap(deployment: Deployment, python: Path, feed: Path) -> Lap:
         deployment.model,
         feed,
     ]
-    environment = {name: it for name, it in os.environ.items() if not name.startswith("SLIMRT_")}
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("SLIMRT_")}
     environment |= ONE_THREAD | {"ORT_DISABLE_TELEMETRY": "1"}
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         start = time.perf_counter()
@@ -93,9 +96,10 @@ def _summarise(deployment: Deployment, laps: Sequence[Lap], standard: Any) -> Re
         deployment.name,
         deployment.version,
         deployment.closure_bytes,
-        cold_start_seconds=round(median(it.cold_start for it in laps), 5),
-        peak_memory_bytes=round(median(it.memory for it in laps)),
-        latency_seconds=round(median(it.latency for it in laps), 7),
+        cold_start_seconds=round(median(lap.cold_start for lap in laps), 5),
+        peak_memory_bytes=round(median(lap.memory for lap in laps)),
+        latency_seconds=round(median(lap.latency for lap in laps), 7),
+        is_general=deployment.is_general,
         largest_difference=float(np.abs(np.array(laps[0].answer, float) - standard).max(initial=0)),
     )
 

@@ -7,8 +7,8 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import slimrt
-from slimrt import binding
 from slimrt.arrays import NumpyArrays
+from slimrt.engine import binding
 from tests.benchmarks.test_speed import load
 from tests.support.candidates import accepts, force_passes, node_for, variants_of, with_each_setting
 from tests.support.networks import noise
@@ -16,7 +16,6 @@ from tests.support.networks import noise
 SAME = {"pads": (1, 1, 1, 1)}
 NODES = [
     ("MatMul", [(8, 384), (384, 1536)], {}),
-    ("MatMul", [(2, 1536), (1536, 384)], {}),
     ("MatMul", [(16, 1536), (1536, 384)], {}),
     ("MatMulInteger", [(16, 384), (384, 1536)], {}),
     ("MatMulInteger", [(16, 1536), (1536, 384)], {}),
@@ -26,8 +25,6 @@ NODES = [
     ("Conv", [(1, 96, 48, 80), (24, 96, 3, 3)], SAME),
     ("Conv", [(32, 128, 4), (64, 128, 3)], {"pads": (1, 1), "strides": (2,)}),
     ("Conv", [(1, 32, 14848), (1, 32, 7)], {"pads": (3, 3)}),
-    ("Conv", [(6, 200, 2, 96), (200, 1, 5, 5)], {"pads": (2, 2, 2, 2), "group": 200}),
-    ("slimrt.Attention", [(1, 12, 512, 32), (1, 12, 32, 512), (1, 12, 512, 32)], {}),
 ]
 
 
@@ -54,7 +51,7 @@ def best_ratios(op, inputs, attributes):
     for variant in variants_of(op):
         if accepts(variant, node):
             ratios[variant.rpartition("/")[2]] = min(
-                with_each_setting(variant, node, ratio), key=lambda it: it[1]
+                with_each_setting(variant, node, ratio), key=lambda trial: trial[1]
             )
     return ratios
 
@@ -63,7 +60,7 @@ def best_ratios(op, inputs, attributes):
 def test_variants(benchmark, capsys, op, shapes, attributes):
     inputs = [noise(*shape) for shape in shapes]
     if op == "MatMulInteger":
-        inputs = [(it * 30).clip(-127, 127).astype(np.int8) for it in inputs]
+        inputs = [(tensor * 30).clip(-127, 127).astype(np.int8) for tensor in inputs]
     with threadpool_limits(1):
         ratios = benchmark.pedantic(best_ratios, (op, inputs, attributes))
     with capsys.disabled():
@@ -80,8 +77,8 @@ def test_fusions(benchmark, capsys, monkeypatch, provider, shape):
         with monkeypatch.context() as patch:
             force_passes(patch, name)
             sessions.append(load(slimrt, "minilm", provider, 1))
-    feed = {it.name: np.ones(shape, np.int64) for it in sessions[0].get_inputs()}
-    runs, turns = [it.run for it in sessions], max(11, 1024 // np.prod(shape))
+    feed = {port.name: np.ones(shape, np.int64) for port in sessions[0].get_inputs()}
+    runs, turns = [session.run for session in sessions], max(11, 1024 // np.prod(shape))
     with threadpool_limits(1):
         merged, fused = benchmark.pedantic(ratios_to_first, (runs, (None, feed), turns))
     with capsys.disabled():

@@ -43,9 +43,9 @@ def medians(calls, repeats):
 @needs_unix
 @pytest.mark.parametrize(
     ("size", "repeats"),
-    [(4, 101), *(pytest.param(*it, marks=CROSSES_CORES) for it in [(3 * 224 * 224, 7), (2**20, 3)])],
+    [(4, 101), *(pytest.param(*case, marks=CROSSES_CORES) for case in [(3 * 224 * 224, 7), (2**20, 3)])],
 )
-def test_call_adds_at_most_150_microseconds_and_one_copy(size, repeats):
+def test_call_adds_at_most_150_microseconds_and_one_copy(benchmark, size, repeats):
     x = np.ones(size, np.float32)
     feed, ours, theirs = {"x": x}, *multiprocessing.Pipe()
     sent, kept = x.copy(), x.copy()
@@ -64,12 +64,13 @@ def test_call_adds_at_most_150_microseconds_and_one_copy(size, repeats):
             "local with copies": lambda: np.copyto(kept, local.run(None, staged())[0]),
             "peer": lambda: (ours.send(x), ours.recv()),
         }
-        times = medians(calls, repeats)
+        times = benchmark.pedantic(medians, (calls, repeats))
     peer.kill()
     added, ratio = times["driver"] - times["local with copies"], times["driver"] / times["peer"]
+    benchmark.extra_info.update(bytes=x.nbytes, added=added, ratio=ratio)
     print(
         f"\n{x.nbytes:,} bytes each way:",
-        ", ".join(f"{name} {it * 1e6:.0f} us" for name, it in times.items()),
+        ", ".join(f"{name} {seconds * 1e6:.0f} us" for name, seconds in times.items()),
     )
     print(f"beyond the copies, the driver adds {added * 1e6:.0f} us; it takes {ratio:.2f} of the peer's time")
     assert ratio <= 1.5

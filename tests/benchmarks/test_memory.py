@@ -99,7 +99,8 @@ def test_native_peak_is_no_higher_than_onnxruntimes(benchmark, capsys, measure, 
         ]
 
     ours, theirs = benchmark.pedantic(peaks)
-    benchmark.extra_info.update(peak_mb=ours, onnxruntime_peak_mb=theirs)
+    on_numpy = measure("slimrt", zoo_model(name), zoo.feeds(name, "other")[1])["peak_mb"]
+    benchmark.extra_info.update(peak_mb=ours, numpy_peak_mb=on_numpy, onnxruntime_peak_mb=theirs)
     with capsys.disabled():
         print(f"\n| {name} | {ours:.0f} MB | {theirs:.0f} MB |")
     assert ours <= theirs

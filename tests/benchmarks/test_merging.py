@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from slimrt_builder.traces.merge import merge_traces
+from slimrt_builder.sources.merge import merge_traces
 from tests.support.workloads import ROOT
 
 FLEET = 20_000

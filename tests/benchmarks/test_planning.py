@@ -1,35 +1,68 @@
-"""What the native provider's first run at an input shape costs, as a ratio to a repeated run."""
+"""Runs at lengths not seen before, and the fixed cost of a run: on one thread, beside onnxruntime."""
 
-from statistics import median
 from time import perf_counter
+from timeit import timeit
 
 import numpy as np
+import onnxruntime
 import pytest
 
 import slimrt
 from scripts.zoo import zoo
-from tests.benchmarks.test_speed import load
+from tests.support.generators import on_one_thread
+from tests.support.models import parse
+from tests.support.networks import noise
+from tests.support.workloads import zoo_model
 
-# Sizes of the last axis, from that of the model's "trace" feed on. Each is new, and needs a larger arena.
-SIZES = {"minilm": range(16, 25), "ppocr-rec": range(320, 392, 8)}
+# The model, the sizes of its inputs' last axis, and the greatest ratio.
+CASES = {
+    "minilm, 2 to 201 tokens": ("minilm", range(2, 202), 0.8),
+    "minilm, 2 to 32 tokens": ("minilm", range(2, 33), 0.9),
+    "ppocr-rec, widths 100 to 500": ("ppocr-rec", range(100, 501, 5), 0.8),
+}
 
 
-def seconds(session, feed):
-    start = perf_counter()
-    session.run(None, feed)
-    return perf_counter() - start
-
-
-@pytest.mark.parametrize("name", SIZES)
-def test_first_run_at_a_new_shape(benchmark, capsys, name):
-    session, sample = load(slimrt, name, "NativeExecutionProvider", 1), zoo.feeds(name, "trace")[0]
-
-    def ratio(size):
-        feed = {key: np.take(array, range(size), -1, mode="wrap") for key, array in sample.items()}
-        return seconds(session, feed) / median(seconds(session, feed) for _ in range(5))
-
-    very_first, *later = benchmark.pedantic(lambda: [ratio(size) for size in SIZES[name]])
-    benchmark.extra_info.update(very_first=very_first, later=later)
+def report(benchmark, capsys, case, ours, theirs):
+    benchmark.extra_info.update(ours=ours, theirs=theirs)
     with capsys.disabled():
-        print(f"\n{name}: a session's first run {very_first:.2f}, a later new shape {median(later):.2f}")
-    assert max(very_first, median(later)) <= 2
+        print(f"\n{case}: {ours * 1e3:.4f} ms against {theirs * 1e3:.4f} ms, {ours / theirs:.2f}")
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_new_lengths(benchmark, capsys, case):
+    """The mean over new sessions' first runs, so that all planning counts."""
+    name, sizes, greatest_ratio = CASES[case]
+    sessions = [on_one_thread(runtime, zoo_model(name)) for runtime in (slimrt, onnxruntime)]
+    sample, seconds = zoo.feeds(name, "trace")[0], np.zeros(2)
+
+    def take_turns():
+        for size in np.random.default_rng(0).permutation(sizes):
+            feed = {key: np.take(array, range(size), -1, mode="wrap") for key, array in sample.items()}
+            for index, session in enumerate(sessions):
+                start = perf_counter()
+                session.run(None, feed)
+                seconds[index] += perf_counter() - start
+
+    benchmark.pedantic(take_turns)
+    ours, theirs = seconds / len(sizes)
+    report(benchmark, capsys, case, ours, theirs)
+    assert ours / theirs <= greatest_ratio
+
+
+@pytest.mark.parametrize("case", ["a 30-32-16-1 perceptron, one row"])
+def test_repeated_tiny_run(benchmark, capsys, tmp_path, case):
+    text = """net (float[n, 30] x) => (float[n, 1] y) {
+        a = Gemm(x, w1, b1)  b = Relu(a)  c = Gemm(b, w2, b2)  d = Relu(c)  y = Gemm(d, w3, b3)
+    }"""
+    shapes = {"w1": (30, 32), "b1": (32,), "w2": (32, 16), "b2": (16,), "w3": (16, 1), "b3": (1,)}
+    model = parse(text, weights={name: noise(*shape) for name, shape in shapes.items()})
+    (path := tmp_path / "model.onnx").write_bytes(model.SerializeToString())
+    sessions = [on_one_thread(runtime, path) for runtime in (slimrt, onnxruntime)]
+    feed, runs = {"x": noise(1, 30)}, 1000
+
+    def seconds(session):
+        return timeit(lambda: session.run(None, feed), number=runs) / runs
+
+    ours, theirs = np.median(benchmark.pedantic(lambda: [[*map(seconds, sessions)] for _ in range(25)]), 0)
+    report(benchmark, capsys, case, ours, theirs)
+    assert ours <= theirs

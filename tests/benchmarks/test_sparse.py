@@ -5,7 +5,7 @@ import onnxruntime
 
 from scripts.prune import prune
 from scripts.zoo import zoo
-from slimrt.providers.native.lowerings import sparse_products as lowerings
+from slimrt.tuning.candidates import sparse_products as lowerings
 from tests.support.native import native_session, needs_native
 from tests.support.racing import race
 from tests.support.sparse import sparse_products
@@ -13,8 +13,8 @@ from tests.support.workloads import zoo_model
 
 MODEL = "minilm-int8"
 # The sparsity, and the block's columns and depth.
-PRUNINGS = [(it, (4, 1)) for it in (0, 0.5, 0.7, 0.8, 0.9, 0.95)] + [
-    (0.9, it) for it in [(4, 4), (1, 4), (1, 1)]
+PRUNINGS = [(sparsity, (4, 1)) for sparsity in (0, 0.5, 0.7, 0.8, 0.9, 0.95)] + [
+    (0.9, block) for block in [(4, 4), (1, 4), (1, 1)]
 ]
 LEAST_GAIN_AT_90 = 1.6
 
@@ -36,10 +36,11 @@ def latencies(sparsity, block, feeds):
 
 @needs_native
 def test_pruned_encoder(benchmark, capsys, monkeypatch):
-    monkeypatch.setattr(lowerings, "_LEAST_SPARSITY", 0)  # to time the unpruned model too
+    monkeypatch.setattr(lowerings, "_MIN_SPARSITY", 0)  # to time the unpruned model too
     feeds = [zoo.feeds(MODEL, "trace")[0], *zoo.feeds(MODEL, "other")]
     times = benchmark.pedantic(lambda: {it: latencies(*it, feeds) for it in PRUNINGS})
     shapes = ["x".join(map(str, feed["input_ids"].shape)) for feed in feeds]
+    benchmark.extra_info.update(shapes=shapes, seconds=[(*pruning, times[pruning]) for pruning in PRUNINGS])
     headings = ["pruned", "block", *shapes, *[f"{it}, onnxruntime" for it in shapes]]
     with capsys.disabled():
         print(f"\n\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")

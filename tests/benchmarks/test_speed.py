@@ -66,3 +66,9 @@ def test_speed_set(benchmark, capsys, label):
         print(f"| geometric mean | | | {mean:.2f} |")
     assert mean <= setting.greatest_mean
     assert max(ratios.values()) <= setting.greatest_ratio
+
+
+def test_a_model_of_loops(benchmark):
+    ours, theirs = benchmark.pedantic(latencies, ("nakdimon", SETTINGS["native-1-other"]))
+    benchmark.extra_info.update(ratio=ours / theirs)
+    assert ours <= theirs

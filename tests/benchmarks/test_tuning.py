@@ -1,6 +1,7 @@
 """What tuning gains, measured afresh in sessions of their own. Each test prints its table."""
 
 from collections import Counter
+from functools import partial
 from statistics import geometric_mean, median
 
 import onnx
@@ -9,9 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from scripts.prune import prune
 from scripts.zoo import zoo
-from slimrt.providers.native import products, winograd
+from slimrt.providers.native.calls import products, winograd
+from slimrt.tuning.search.measurement import Budget
 from slimrt.tuning.search.offline import compare
-from slimrt.tuning.search.racing import Clock
 from tests.benchmarks.test_speed import SPEED_SET
 from tests.support.native import needs_native
 from tests.support.tuning import NATIVE, NUMPY, session_with, tuned
@@ -25,8 +26,8 @@ def afresh(model, feed, table, providers=NATIVE, threads=1):
     """Tuned time over untuned time in each race, from the least. Each has new sessions, as loads differ."""
     ratios = []
     for _ in range(RACES):
-        sessions = [session_with(model, it, providers, threads=threads) for it in ("absent", table)]
-        ratios.append(compare(*sessions, feed, Clock(1.5)).ratio)
+        sessions = [session_with(model, path, providers, threads=threads) for path in ("absent", table)]
+        ratios.append(compare(*(partial(each.run, None, feed) for each in sessions), Budget(1.5)).ratio)
     return sorted(ratios)
 
 
@@ -59,7 +60,8 @@ def test_no_model_gets_slower(benchmark, capsys, tmp_path, label):
     mean = geometric_mean(median(ratios) for ratios, _ in results.values())
     benchmark.extra_info.update(results=results, geometric_mean=mean)
     rows = [
-        (name, f"{median(it):.2f}", f"{it[0]:.2f}-{it[-1]:.2f}", won) for name, (it, won) in results.items()
+        (name, f"{median(ratios):.2f}", f"{ratios[0]:.2f}-{ratios[-1]:.2f}", won)
+        for name, (ratios, won) in results.items()
     ]
     show(capsys, (label, "tuned", "range", "winners"), [*rows, ("geometric mean", f"{mean:.2f}", "", "")])
     assert not [name for name, (ratios, _) in results.items() if ratios[0] > 1.01 or median(ratios) > 1.05]
@@ -83,12 +85,18 @@ def test_recovery_from_bad_defaults(benchmark, capsys, tmp_path):
             patch.setattr(winograd, "is_worth_transforming", lambda *it: not is_worth(*it))
             tuned(table, model, [feed], NATIVE, tuning_seconds=2 * SECONDS)
             return [
-                compare(good, session_with(model, it, NATIVE), feed, Clock(8)).ratio
-                for it in ("absent", table)
+                compare(
+                    partial(good.run, None, feed),
+                    partial(session_with(model, path, NATIVE).run, None, feed),
+                    Budget(8),
+                ).ratio
+                for path in ("absent", table)
             ]
 
-    results = benchmark.pedantic(lambda: {it: measure(it) for it in ("ppocr-det", "ddddocr-det", "minilm")})
-    rows = [(name, *(f"{it:.2f}" for it in ratios)) for name, ratios in results.items()]
+    results = benchmark.pedantic(
+        lambda: {name: measure(name) for name in ("ppocr-det", "ddddocr-det", "minilm")}
+    )
+    rows = [(name, *(f"{ratio:.2f}" for ratio in ratios)) for name, ratios in results.items()]
     show(capsys, ("against the real defaults", "bad defaults", "after tuning"), rows)
     assert all(bad > 1.2 and recovered < 1.05 for bad, recovered in results.values())
 
@@ -104,11 +112,13 @@ def test_pruned_encoder(benchmark, capsys, tmp_path):
         (graph,) = (kernel for op, (kernel, _) in winners if op == "Graph")
         return graph, median(afresh(model.SerializeToString(), feed, table))
 
-    results = benchmark.pedantic(lambda: {it: measure(it) for it in (0, 0.3, 0.5, 0.7, 0.9)})
+    results = benchmark.pedantic(
+        lambda: {sparsity: measure(sparsity) for sparsity in (0, 0.3, 0.5, 0.7, 0.9)}
+    )
     show(
         capsys,
         ("pruned", "chosen", "tuned"),
-        [(f"{at:.0%}", it, f"{x:.2f}") for at, (it, x) in results.items()],
+        [(f"{sparsity:.0%}", choice, f"{ratio:.2f}") for sparsity, (choice, ratio) in results.items()],
     )
     assert (results[0][0], results[0.9][0]) == ("dense", "sparse")
     assert results[0.9][1] < 0.6

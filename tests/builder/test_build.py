@@ -14,7 +14,8 @@ import pytest
 
 from scripts.train_demo import HELD_OUT, load_images
 from slimrt_builder import build as build_module
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
+from slimrt_builder.lock import read_lock
 from tests.support.models import parse
 from tests.support.oracle import assert_same, run_onnxruntime
 from tests.support.wheels import build, metadata, refusal, run_beside, run_on_wheel, shipped_source, slimrt
@@ -41,13 +42,11 @@ def demo(tmp_path_factory):
 
 def test_build_leaves_one_wheel_and_its_records(demo):
     wheel, result = demo
-    records = {"registry.py", "trace.csv", "slimrt.lock", "sizes.csv", "report.html"}
+    records = {"registry.py", "trace.csv", "slimrt.lock", "constraints.txt", "sizes.csv", "report.html"}
     assert {path.name for path in wheel.parent.iterdir()} == {wheel.name, *records}
     assert wheel.name.endswith("-py3-none-any.whl")
     assert metadata(wheel).get_all("Requires-Dist") == ["numpy>=1.24"]
-    assert (
-        "Verified" in result.out and "closure" in result.out and "difference from onnxruntime" in result.out
-    )
+    assert "Verified" in result.out and "closure" in result.out and "error against onnxruntime" in result.out
     assert "Verifying" in result.err
 
 
@@ -82,6 +81,7 @@ def test_demo_wheel_reads_digits_as_onnxruntime_does(demo):
 def test_dropped_code_is_absent(demo):
     source = shipped_source(demo[0])
     assert "def max_pool(" in source
+    assert "def read_onnx(" in source and "def read_port(" in source  # for tracebacks
     for text in ("def lstm(", "def erf(", "def softmax(", "@op(", "itt.", "collector", '"""'):
         assert text not in source
 
@@ -91,8 +91,8 @@ def test_model_that_needs_dropped_code_is_refused_with_the_command_that_mends_it
     message, missing = refusal(demo[0], other)
     assert missing == ("kernel/ai.onnx/CumSum/11", "kernel/ai.onnx/Erf/9")
     assert all(component in message for component in missing)
-    command = shlex.split(message.rpartition("rebuild: ")[2])
-    assert command == ["slimrt", "build", "slimrt.lock", str(other)]
+    command, folder = shlex.split(message.rpartition("rebuild: ")[2]), demo[0].parent
+    assert command == ["slimrt", "build", "--again", read_lock(folder / "slimrt.lock").key, str(other)]
 
     mended = build(tmp_path / "out", demo[0].parent / "slimrt.lock", other)
     assert_same(run_on_wheel(mended, other, [OTHER_FEED])[0], run_onnxruntime(other, OTHER_FEED))
@@ -117,10 +117,9 @@ def test_union_of_traces_runs_both_models_whatever_their_order(demo, tmp_path):
     other = save(tmp_path, OTHER)
     assert slimrt("trace", other, "-o", tmp_path / "traces").status == 0
     traces = [demo[0].parent / "trace.csv", tmp_path / "traces"]
-    wheel = build(tmp_path / "ab", *traces, "--target", "any")
-    assert (
-        wheel.read_bytes() == build(tmp_path / "ba", *traces[::-1], traces[0], "--target", "any").read_bytes()
-    )
+    first = build(tmp_path / "first", *traces, "--target", "any").read_bytes()
+    wheel = build(tmp_path / "out", *traces[::-1], traces[0], "--target", "any")
+    assert wheel.read_bytes() == first
     for model, feed in ((DIGITS, DIGITS_FEED), (other, OTHER_FEED)):
         assert_same(run_on_wheel(wheel, model, [feed])[0], run_onnxruntime(model, feed), atol=1e-4)
 
@@ -141,10 +140,9 @@ def test_lock_gives_the_same_bytes_in_another_process_and_is_not_replayed(demo, 
     assert (tmp_path / demo[0].name).read_bytes() == demo[0].read_bytes()
 
 
-def test_name_renames_the_wheel_and_replaces_only_slimrts_own(tmp_path):
+def test_name_renames_the_wheel_and_leaves_other_wheels(tmp_path):
     other, out = save(tmp_path, OTHER), tmp_path / "out"
     out.mkdir()
-    (out / "slimrt-0.1.0+slimrt.h0-py3-none-any.whl").touch()
     (out / "theirs-1.0-py3-none-any.whl").touch()
     assert slimrt("build", other, "--name", "my-rt", "-o", out).status == 0
     wheel, theirs = sorted(out.glob("*.whl"))
@@ -164,7 +162,7 @@ def test_wheel_with_wrong_bits_is_not_left_behind(tmp_path, monkeypatch):
 
     def with_faulty_erf(lock):
         files = honest(lock)
-        return files | {"_runtime.py": files["_runtime.py"] + "erf = lambda x, /: x\n"}
+        return files | {"_runtime.py": files["_runtime.py"] + b"erf = lambda x, /: x\n"}
 
     monkeypatch.setattr(build_module, "package_files", with_faulty_erf)
     result = slimrt("build", save(tmp_path, OTHER), "--target", "any", "-o", tmp_path / "out")
@@ -206,7 +204,7 @@ def test_workload_folder_in_onnxs_own_layout(tmp_path):
 @pytest.mark.parametrize(
     "sample",
     [path for kind in ("lock", "trace") for path in sorted(ROOT.glob(f"tests/data/formats/{kind}-v*"))],
-    ids=lambda it: it.name,
+    ids=lambda path: path.name,
 )
 def test_every_stored_lock_and_trace_version_still_builds(sample, tmp_path):
     (outputs,) = run_on_wheel(build(tmp_path, sample), DIGITS, [DIGITS_FEED])

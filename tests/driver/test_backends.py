@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from slimrt.loading import load_model
+from slimrt.session.load import load_model
 from tests.support.converted import converted
 from tests.support.models import parse
 from tests.support.networks import noise

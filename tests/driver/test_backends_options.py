@@ -11,6 +11,7 @@ import pytest
 
 import slimrt
 from slimrt.graph import Node, Value
+from slimrt_driver.backend import Capabilities
 from slimrt_driver.backends.onnxruntime import OnnxRuntimeBackend
 from slimrt_driver.backends.openvino import OpenVinoBackend
 from tests.support.environments import require
@@ -52,6 +53,37 @@ def test_a_slim_wheel_is_not_taken_for_onnxruntime(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", slimrt)
     with pytest.raises(ValueError, match="slim wheel"):
         OnnxRuntimeBackend({})
+
+
+class Npu:
+    """OpenVINO's core, with a device that is as choosy as its NPU plugin, and runs on the CPU."""
+
+    def __init__(self, core):
+        self._core, self.read_model, self.given = core, core.read_model, {}
+
+    def get_property(self, device, name):
+        return {
+            "FULL_DEVICE_NAME": "AI Boost",
+            "OPTIMIZATION_CAPABILITIES": ["FP16", "INT8"],
+            "SUPPORTED_PROPERTIES": {"INFERENCE_PRECISION_HINT": "RW"},
+        }[name]
+
+    def compile_model(self, model, device, properties):
+        self.given = properties
+        if model.is_dynamic():
+            raise RuntimeError("upper bounds are not specified")
+        return self._core.compile_model(model, "CPU")
+
+
+def test_openvino_asks_a_device_what_it_supports(monkeypatch):
+    on_cpu = start("openvino")
+    assert on_cpu.capabilities == Capabilities(float16=True, dynamic_inputs=True, model_cache=True)
+    npu = Npu(on_cpu._core)
+    monkeypatch.setattr(on_cpu._openvino, "Core", lambda: npu)
+    assert start("openvino", device="NPU", threads="2").capabilities == Capabilities(float16=True)
+    assert npu.given == {"INFERENCE_PRECISION_HINT": "f16"}
+    with pytest.raises(ValueError, match=r"precision is 'f32', but must be one of f16$"):
+        start("openvino", device="NPU", precision="f32")
 
 
 def test_openvino_computes_in_float32_on_the_threads_asked_for():

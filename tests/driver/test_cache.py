@@ -5,7 +5,7 @@ import pytest
 from slimrt.providers.driver import wire
 from slimrt.providers.driver.connection import Refused
 from slimrt.providers.driver.memory import shared_file
-from slimrt_driver import signing
+from slimrt_driver import signed_cache
 from tests.support.drivers import connected, dense_feed, dense_model, file_of, graph_request
 from tests.support.models import parse
 from tests.support.oracle import assert_same, run_onnxruntime, session
@@ -27,7 +27,7 @@ def loads_from_cache(service, folder, model=MODEL, **options):
 def test_second_prepare_comes_from_the_cache_unless_weights_or_options_differ(example, tmp_path):
     folder = tmp_path / "not/yet"
     assert [loads_from_cache(example, folder) for _ in range(2)] == [0, 2]
-    assert [it.suffix for it in folder.iterdir()] == [".compiled"] * 2
+    assert [path.suffix for path in folder.iterdir()] == [".compiled"] * 2
     assert loads_from_cache(example, folder, timeout=50) == 2
     assert loads_from_cache(example, folder, dense_model(1, SIZE)) == 1  # the group without weights
     assert loads_from_cache(example, folder, opt_level=1) == 0
@@ -91,5 +91,5 @@ def test_stored_form_is_still_read_and_written():
         (ROOT / "tests/data/formats/driver-cache-v1.compiled").read_bytes(),
         [b"one", b"", b"three"],
     )
-    assert signing.unpack(memoryview(sample), b"key", b"subject") == buffers
-    assert b"".join(signing.pack(buffers, b"key", b"subject")) == sample
+    assert signed_cache.unpack(memoryview(sample), b"key", b"subject") == buffers
+    assert b"".join(signed_cache.pack(buffers, b"key", b"subject")) == sample

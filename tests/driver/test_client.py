@@ -55,7 +55,7 @@ def test_options_may_come_from_a_file_and_unknown_ones_reach_the_back_end(everyt
     ("options", "message"),
     [
         ({}, "needs the option socket"),
-        *(({"socket": "s", "timeout": it}, "timeout is") for it in ("soon", 0, "nan", "inf")),
+        *(({"socket": "s", "timeout": timeout}, "timeout is") for timeout in ("soon", 0, "nan", "inf")),
         ({"socket": "s", "prepare_timeout": -1}, "prepare_timeout is"),
     ],
 )
@@ -73,18 +73,21 @@ def test_one_question_covers_the_model_and_is_not_put_to_the_back_end_twice(ever
     before = len(everything.log)
     for _ in range(2):
         session(parse(f"g (float[3] v0) => (float[3] v50) {{ {lines} }}"), providers=everything.providers())
-    assert [it for it in everything.log[before:].splitlines() if "asked" in it] == ["asked about 50"]
+    assert [line for line in everything.log[before:].splitlines() if "asked" in line] == ["asked about 50"]
 
 
 @pytest.mark.parametrize(
     "array",
     [
-        *(np.arange(6).reshape(2, 3).astype(it) for it in ("bool", "float16", "float64", "int8", "uint64")),
+        *(
+            np.arange(6).reshape(2, 3).astype(dtype)
+            for dtype in ("bool", "float16", "float64", "int8", "uint64")
+        ),
         np.array(2.5, np.float32),
         np.zeros((0, 3), np.float32),
         np.arange(300_000, dtype=np.int32).reshape(500, 600),
     ],
-    ids=lambda it: f"{it.dtype}{list(it.shape)}",
+    ids=lambda array: f"{array.dtype}{list(array.shape)}",
 )
 def test_tensors_of_every_kind_travel(everything, array):
     model, feed = single_op("Transpose", [array], opset=17)
@@ -112,7 +115,7 @@ def test_strided_inputs_travel(example):
 )
 def test_example_driver_matches_onnxruntime(example, op, shapes, attributes):
     draw = np.random.default_rng(0).standard_normal
-    model, feed = single_op(op, [draw(it, np.float32) for it in shapes], opset=17, **attributes)
+    model, feed = single_op(op, [draw(shape, np.float32) for shape in shapes], opset=17, **attributes)
     loaded = session(model, providers=example.providers())
     assert runs_on(example, loaded, feed) == 1
     assert_same(loaded.run(None, feed), run_onnxruntime(model, feed))  # this time, in place
@@ -123,7 +126,7 @@ def test_shapes_may_change_and_earlier_outputs_stay_as_they_were(example):
     feeds = [dense_feed(rows=rows) for rows in (1, 3, 0, 70_000, 3, 1)] + [{"x": FEED["x"] + 1}]
     outputs = [loaded.run(None, feed) for feed in feeds]
     assert_same(outputs, [run_onnxruntime(MODEL, feed) for feed in feeds])
-    assert all(it.flags.owndata and it.flags.writeable for (it,) in outputs)
+    assert all(output.flags.owndata and output.flags.writeable for (output,) in outputs)
 
 
 def test_output_shapes_may_depend_on_the_values(everything):
@@ -166,7 +169,7 @@ def test_service_holds_a_device_to_its_capabilities(tmp_path):
 
 
 @pytest.mark.parametrize("level", [0, 99])
-@pytest.mark.parametrize("folder", EDGE_CASES, ids=lambda it: it.name)
+@pytest.mark.parametrize("folder", EDGE_CASES, ids=lambda folder: folder.name)
 def test_edge_cases_keep_their_answers(everything, folder, level):
     loaded = session(folder / "model.onnx", level, providers=everything.providers())
     for feed, expected in edge_case_runs(folder):

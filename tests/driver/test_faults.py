@@ -155,7 +155,7 @@ def test_interrupted_call_leaves_no_answer_for_the_next(faulty, monkeypatch):
     assert_right(loaded)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr("slimrt.providers.driver.connection.receive", interrupt)
-        loaded.run(None, {name: -it for name, it in FEED.items()})
+        loaded.run(None, {name: -array for name, array in FEED.items()})
     assert_right(loaded)
 
 

@@ -16,8 +16,8 @@ import pytest
 from slimrt.providers.driver import wire
 from slimrt.providers.driver.connection import Refused
 from slimrt.providers.driver.memory import shared_file
-from slimrt_driver import listening
-from slimrt_driver.verbs import MAX_MODELS
+from slimrt_driver import listener
+from slimrt_driver.handlers import MAX_MODELS
 from tests.support.backends import FAULTY
 from tests.support.drivers import (
     connected,
@@ -56,7 +56,7 @@ def test_socket_has_its_mode_from_the_start(vacant, mode, monkeypatch):
     monkeypatch.delattr(os, "chmod")
     usual = os.umask(0)
     try:
-        with listening.listening(str(vacant.socket), mode):
+        with listener.listen(str(vacant.socket), mode):
             assert stat.S_IMODE(vacant.socket.stat().st_mode) == mode
     finally:
         assert os.umask(usual) == 0
@@ -95,7 +95,7 @@ def test_service_that_cannot_start_says_why(vacant, arguments, message):
     assert message in refusal_to_serve(vacant, *arguments)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 @pytest.mark.slow
 def test_signal_to_the_command_releases_models_and_cleans_up(vacant, number):
     (vacant.folder / "switch").touch()
@@ -105,7 +105,7 @@ def test_signal_to_the_command_releases_models_and_cleans_up(vacant, number):
     vacant.process.send_signal(number)
     assert vacant.process.wait(60) == 0
     assert vacant.log.splitlines()[1:] == ["released"] * 2
-    assert {it.name for it in vacant.folder.rglob("*")} == {"state", "cache.key", "log", "switch"}
+    assert {path.name for path in vacant.folder.rglob("*")} == {"state", "cache.key", "log", "switch"}
 
 
 @pytest.mark.slow

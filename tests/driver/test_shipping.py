@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from slimrt_builder.link.package import package_files
 from slimrt_builder.lock import read_lock
-from slimrt_builder.packing.package import build_wheel, package_files
+from slimrt_builder.outputs.wheel import build_wheel
 from tests.support.backends import EVERYTHING
 from tests.support.drivers import DRIVER, dense_feed, dense_model, runs_on, serving
 from tests.support.models import parse
@@ -44,7 +45,7 @@ def assert_works_with_and_without(wheel, model, service, name="slimrt"):
         outputs, warned = run_beside(wheel, PROGRAM.format(name=name), (str(model), providers, FEED))
         assert_same(outputs, run_onnxruntime(MODEL, FEED))
         assert warned == warnings
-    assert [service.describe()[it] - before[it] for it in ("runs", "cache_loads")] == [4, 2]
+    assert [service.describe()[counter] - before[counter] for counter in ("runs", "cache_loads")] == [4, 2]
 
 
 @pytest.mark.slow
@@ -53,7 +54,9 @@ def test_traced_use_gives_a_wheel_with_a_client_of_at_most_10_kb(example, model)
     assert_works_with_and_without(wheel, model, example, "onnxruntime")
 
     lock = read_lock(wheel.with_name("slimrt.lock"))
-    needed = frozenset(it for it in lock.needed if not it.startswith(("provider/", "kernel/slimrt/Group")))
+    needed = frozenset(
+        name for name in lock.needed if not name.startswith(("provider/", "kernel/slimrt/Group"))
+    )
     lock = replace(lock, needed=needed)
     plain = build_wheel(lock, package_files(lock), model.parent / "plain")
     assert "socket" not in shipped_source(plain) and "class Partition" not in shipped_source(plain)

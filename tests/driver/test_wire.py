@@ -55,7 +55,7 @@ def mutated(data, original):
 
 
 def reader(chunks):
-    pending = [it for it in reversed(chunks) if it]
+    pending = [chunk for chunk in reversed(chunks) if chunk]
 
     def read():
         if not pending:

@@ -1,157 +1,90 @@
-"""Native wheels on other CPUs, under qemu, and cross-compiled for other systems."""
+"""Wheels with no numpy, and every C kernel, run on each target that can be emulated here."""
 
-import os
-import pickle
+import re
 import shutil
-import subprocess
 import sys
-import zipfile
-from collections import Counter
+from functools import cache, partial
 
+import numpy as np
+import onnx
 import pytest
 
-from scripts.zoo import zoo
-from slimrt import registry
-from slimrt.loading import read_model
-from slimrt_builder.catalogue import full_catalogue
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
-from slimrt_builder.lock import Lock
-from slimrt_builder.packing.machine_code import libraries
-from slimrt_builder.packing.package import build_wheel, package_files
 from slimrt_builder.targets import PLATFORMS, platform_of
-from tests.support.environments import require, uv
-from tests.support.node_cases import node_cases
-from tests.support.oracle import assert_same, run_onnxruntime
-from tests.support.wheels import build, slimrt
-from tests.support.workloads import tolerance, zoo_model
+from tests.portability.cases import Case, assert_cases_pass, from_zoo, run_cases
+from tests.portability.native_cases import has_denormals, native_cases
+from tests.support.environments import require
+from tests.support.guests import Guest, guest, wheel_of_everything
+from tests.support.models import parse
 
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(platform_of("host") != PLATFORMS["linux-x86_64"], reason="set up for x86-64 Debian"),
 ]
 
-EVERYTHING = frozenset(it.id for it in full_catalogue().values() if not it.requires)
-CASES_FOR_AN_OP = 2
-GUEST = """
-import pickle, sys
-sys.path.insert(0, sys.argv[1])
-import numpy, slimrt
-lanes = slimrt._runtime.load("provider/native")().library.lanes
-def run(model, feed):
-    session = slimrt.InferenceSession(model, providers=[("NativeExecutionProvider", {"min_work": 0})])
-    session.disable_fallback()
-    return session.run(None, feed)
-pickle.dump((lanes, [run(*case) for case in pickle.load(sys.stdin.buffer)]), sys.stdout.buffer)
-"""
-# A foreign library's magic number, and where its header says which machine it is for.
-HEADERS = {
-    "musl-arm64": (b"\x7fELF", b"\x03\x00\xb7\x00"),
-    "macos-x86_64": (b"\xcf\xfa\xed\xfe", b"\x07\x00\x00\x01"),
-    "macos-arm64": (b"\xcf\xfa\xed\xfe", b"\x0c\x00\x00\x01"),
-    "windows-x86_64": (b"MZ", b"PE\0\0\x64\x86"),
-    "windows-arm64": (b"MZ", b"PE\0\0\x64\xaa"),
-}
+MODELS = ("silero-vad", "ppocr-cls", "ppocr-cls-qdq")
+BARE_PYTHON = sys.executable, "-S"
 
 
 @pytest.fixture(scope="module")
-def cases():
-    """A model, a feed and a check: a few node tests for each op that runs natively, and a real model."""
-    found, taken = [], Counter()
-    for case in node_cases().values():
-        is_plain = all(
-            getattr(it, "dtype", None) in ("f4", "i8", "i4", "u1", "i1", "?") for it in case.feed.values()
-        )
-        nodes = read_model(case.model).graph.nodes if is_plain and "cast" not in case.name else []
-        if len(nodes) == 1 and nodes[0].op in registry.NATIVE and taken[nodes[0].op] < CASES_FOR_AN_OP:
-            taken[nodes[0].op] += 1
-            found.append((case.model, case.feed, case.check))
-    model, feed = zoo_model("ppocr-cls").read_bytes(), zoo.feeds("ppocr-cls", "other")[0]
-    expected = run_onnxruntime(model, feed)
-    return [*found, (model, feed, lambda outputs: assert_same(outputs, expected, **tolerance("ppocr-cls")))]
+def python_with_wheel(tmp_path_factory):
+    @cache
+    def site(target):
+        folder = tmp_path_factory.mktemp(target)
+        shutil.unpack_archive(wheel_of_everything(target, folder), folder / "site", "zip")
+        return folder / "site"
+
+    return lambda target, python: partial(python.run, path=[site(target)])
 
 
-def lanes_after_checking(cases, target, python, folder):
-    lock = Lock(EVERYTHING, target=target)
-    with zipfile.ZipFile(build_wheel(lock, package_files(lock), folder / "build")) as wheel:
-        wheel.extractall(folder / "site")
-    given = pickle.dumps([(model, feed) for model, feed, _ in cases])
-    environment = {name: it for name, it in os.environ.items() if not name.startswith("SLIMRT_")}
-    command = [*python, "-I", "-c", GUEST, folder / "site"]
-    done = subprocess.run(command, input=given, capture_output=True, env=environment)
-    assert done.returncode == 0, done.stderr.decode()
-    lanes, results = pickle.loads(done.stdout)
-    for (*_, check), outputs in zip(cases, results, strict=True):
-        check(outputs)
-    return lanes
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    cases, unused = native_cases(tmp_path_factory.mktemp("samples"))
+    assert unused == set()
+    return cases | from_zoo(*MODELS)
 
 
-def debian_for_arm64(folder):
-    """Unpacks Debian's Python under `folder`, and leaves the system's own package state alone."""
-    for part in "lists/partial", "archives/partial":
-        (folder / part).mkdir(parents=True)
-    (folder / "status").touch()
-    settings = {"APT::Architecture": "arm64", "APT::Architectures": "arm64", "Dir::State": folder}
-    settings |= {"Dir::State::status": folder / "status", "Dir::Cache": folder}
-    apt = [require(shutil.which("apt-get"), "apt"), "-qq", *(f"-o{key}={it}" for key, it in settings.items())]
-    subprocess.run([*apt, "update"], check=True)
-    subprocess.run(
-        [*apt, "install", "--download-only", "--no-install-recommends", "python3", "libstdc++6"], check=True
-    )
-    for package in folder.glob("archives/*.deb"):
-        subprocess.run(["dpkg-deb", "-x", package, folder / "root"], check=True)
-    if not (folder / "root/lib").exists():
-        (folder / "root/lib").symlink_to("usr/lib")
-    return folder / "root"
+@pytest.mark.parametrize("target", ["windows-x86_64", "linux-arm64", "linux-armv7", "pyodide"])
+def test_on_a_guest(target, python_with_wheel, cases, tmp_path):
+    if target == "linux-armv7":  # whose NEON takes them for zeros
+        cases = {name: case for name, case in cases.items() if not has_denormals(case)}
+    facts = assert_cases_pass(cases, tmp_path, python_with_wheel(target, guest(target)))
+    assert (facts["numpy"], facts["bits"]) == (None, 64 if target.endswith("64") else 32)
 
 
-def test_arm64_under_qemu(cases, tmp_path):
-    qemu, root = require(shutil.which("qemu-aarch64"), "qemu-user"), debian_for_arm64(tmp_path / "debian")
-    python = (root / "usr/bin/python3").resolve()
-    platform = [
-        "--python-platform",
-        "aarch64-manylinux_2_28",
-        "--python-version",
-        python.name.removeprefix("python"),
-    ]
-    uv("pip", "install", "--python", sys.executable, *platform, "--target", tmp_path / "site", "numpy>=2")
-    assert (
-        lanes_after_checking(cases, "linux-arm64", [qemu, "-cpu", "cortex-a72", "-L", root, python], tmp_path)
-        == 4
-    )
+def test_the_library_for_x86_linux(python_with_wheel, cases, tmp_path):
+    assert_cases_pass(cases, tmp_path, python_with_wheel("musl-x86_64", Guest(BARE_PYTHON)))
 
 
-def test_wheel_built_here_runs_on_a_cpu_without_avx(cases, tmp_path):
-    qemu = require(shutil.which("qemu-x86_64"), "qemu-user")
-    assert lanes_after_checking(cases, "host", [qemu, "-cpu", "Nehalem", sys.executable], tmp_path) == 4
+def test_wheel_built_here_runs_on_a_cpu_without_avx(python_with_wheel, tmp_path):
+    old_machine = Guest((require(shutil.which("qemu-x86_64"), "qemu-user"), "-cpu", "Nehalem", *BARE_PYTHON))
+    assert_cases_pass(from_zoo(*MODELS), tmp_path, python_with_wheel("host", old_machine))
 
 
-def test_musl_library_asks_for_no_libc_and_so_runs_here_too(cases, tmp_path):
-    assert lanes_after_checking(cases, "musl-x86_64", [sys.executable], tmp_path) >= 4
-    for library in (tmp_path / "site/slimrt/lib").iterdir():
-        assert "NEEDED" not in subprocess.check_output(["objdump", "-p", library], text=True)
-        wanted = subprocess.check_output(["nm", "-Duj", library], text=True).split()
-        assert set(wanted) <= {"sched_yield", "memcpy", "memmove", "memset"}
+def with_external_weights(floats, location):
+    model = parse("g (float[1] x) => (float[?] y) { y = Add(x, w) }")
+    weights = model.graph.initializer.add(name="w", data_type=onnx.TensorProto.FLOAT, dims=[floats])
+    weights.data_location = onnx.TensorProto.EXTERNAL
+    weights.external_data.add(key="location", value=location)
+    return model
 
 
-def test_a_foreign_build_says_what_was_not_run(tmp_path):
-    result = slimrt("build", DEMO_WORKLOAD, "--target", "linux-arm64", "-o", tmp_path / "first")
-    assert "the libraries for linux-arm64 were built but not run" in result.out, result.err
-    (wheel,) = tmp_path.glob("first/*-py3-none-manylinux_2_17_aarch64.whl")
-    assert build(tmp_path / "second", wheel.with_name("slimrt.lock")).read_bytes() == wheel.read_bytes()
+@pytest.mark.parametrize("target", ["linux-armv7", "pyodide"])
+def test_what_is_too_large_for_32_bits_is_refused(target, python_with_wheel, tmp_path):
+    with open(tmp_path / "huge.bin", "wb") as sparse:
+        sparse.truncate(2**31)
+    onnx.save(with_external_weights(2**29, "huge.bin"), tmp_path / "external.onnx")
+    outer = "g (float[n, 1] x, float[n] row) => (float[?, ?] y) {{ {} }}"
+    output = parse(outer.format("y = Add(x, row)")).SerializeToString()
+    inner = parse(outer.format("all = Add(x, row)\n y = MatMul(all, x)")).SerializeToString()
 
+    def case(model, size=1):
+        return Case(model, {"x": np.ones((size, 1), "f"), "row": np.ones(size, "f")}, None)
 
-@pytest.mark.parametrize("target", HEADERS)
-def test_libraries_for_other_systems_are_the_same_from_any_cache(target, tmp_path, monkeypatch):
-    if target.startswith("windows") and not os.environ.get("SLIMRT_TEST_WINDOWS"):
-        pytest.skip("zig's first build for Windows takes minutes; set SLIMRT_TEST_WINDOWS=1")
-    built = []
-    for cache in "one", "another":
-        monkeypatch.setenv("SLIMRT_CACHE", str(tmp_path / cache))
-        built.append(libraries({"provider/native", "c/copy"}, target))
-    assert built[0] == built[1]
-    assert len(built[0]) == len(PLATFORMS[target].instruction_sets)
-    magic, machine = HEADERS[target]
-    for content in built[0].values():
-        assert content.startswith(magic)
-        assert machine in content[:256]
-        assert b"slimrt_copy" in content
+    cases = {"file": case("huge.bin"), "weights": case("external.onnx")}
+    cases |= {"output": case(output, 2**15), "temporary": case(inner, 2**16), "then": case(inner, 2)}
+    _, results = run_cases(cases, tmp_path, python_with_wheel(target, guest(target)))
+    for name in "file", "weights":
+        assert re.match("Fail: .* cannot load .* 32-bit Python", results[name]), results[name]
+    for name in "output", "temporary":
+        assert results[name].startswith("RuntimeException") and "do not fit in memory" in results[name]
+    assert results["then"][0].tolist() == [[4], [4]]

@@ -1,10 +1,10 @@
 """If one of these fails, run scripts/regenerate.py."""
 
-from slimrt_builder.catalogue import full_catalogue
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
-from slimrt_builder.registry import full_registry, generate_registry
-from slimrt_builder.selection import select
-from slimrt_builder.traces.merge import merge_traces
+from slimrt_builder.catalogue.markers import full_catalogue
+from slimrt_builder.catalogue.registry import component_types, full_registry, generate_registry
+from slimrt_builder.catalogue.selection import select
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
+from slimrt_builder.sources.merge import merge_traces
 from tests.support.wheels import slimrt
 from tests.support.workloads import ROOT
 
@@ -13,6 +13,7 @@ EXAMPLE = ROOT / "generated/example"
 
 def test_full_registry_is_fresh():
     assert (ROOT / "runtime_full/slimrt/registry.py").read_text() == full_registry()
+    assert (ROOT / "runtime_full/slimrt/component_types.pyi").read_text() == component_types()
 
 
 def test_example_is_what_the_demo_gives_today(tmp_path, monkeypatch):

@@ -7,9 +7,9 @@ from array import array
 import numpy as np
 import pytest
 
-from slimrt import OrtValue
 from slimrt.arrays import NumpyArrays
-from slimrt.buffers import PLAIN_DTYPES, PlainArrays
+from slimrt.buffers import PLAIN_DTYPES, PlainArrays, address_of
+from slimrt.errors import Fail
 from slimrt.graph import Port
 from tests.support.oracle import assert_same
 
@@ -31,7 +31,6 @@ def port(dtype, shape=None):
         ("float32", np.frombuffer(b"\0" + MATRIX.tobytes(), np.float32, offset=1)),
         ("float32", np.zeros((2, 0, 3), np.float32)),
         ("float32", np.float32(3)),
-        ("float32", OrtValue(MATRIX)),
         ("float32", [[1, 2.5], (True, 4)]),
         ("float32", [MATRIX, MATRIX]),
         ("float32", [np.float32(1), 2]),
@@ -106,6 +105,10 @@ def test_outputs_are_arrays_only_once_numpy_is_imported(dtype, shape, monkeypatc
     assert_same(arrays.give([arrays.empty(dtype, shape)]), [expected])
     with monkeypatch.context() as patch:
         patch.delitem(sys.modules, "numpy")
+        if dtype == "float16" and expected.size and sys.version_info < (3, 12):
+            with pytest.raises(Fail, match=r"needs Python 3\.12"):
+                arrays.empty(dtype, shape)
+            return
         (output,) = arrays.give([arrays.empty(dtype, shape)])
     assert (type(output), output.shape, output.tolist()) == (memoryview, shape, expected.tolist())
     assert_same(np.asarray(arrays.take(port(dtype, shape), output)), expected)
@@ -117,3 +120,10 @@ def test_outputs_share_memory_with_nothing():
     outputs = arrays.give([fed, result, arrays.settle(result)])
     assert all(it.flags.writeable for it in outputs)
     assert not np.shares_memory(outputs[0], MATRIX) and not np.shares_memory(*outputs[1:])
+
+
+def test_another_librarys_use_of_the_python_api_does_no_harm(monkeypatch):
+    """Treelite, for one, declares its own types for these."""
+    monkeypatch.setattr(ctypes.pythonapi.PyObject_GetBuffer, "argtypes", [ctypes.c_double])
+    array = np.zeros(3)
+    assert address_of(array) == array.ctypes.data

@@ -15,10 +15,11 @@ def test_the_index_lists_every_case():
     assert sorted(names) == [folder.name for folder in EDGE_CASES]
 
 
+@pytest.mark.parametrize("providers", [None, ["NumpyExecutionProvider"]], ids=["default", "numpy"])
 @pytest.mark.parametrize("level", [0, 1, 2, 99], ids=["plain", "basic", "extended", "all"])
 @pytest.mark.parametrize("folder", EDGE_CASES, ids=lambda folder: folder.name)
-def test_edge_case(folder, level):
-    model = session(folder / "model.onnx", level)
+def test_edge_case(folder, level, providers):
+    model = session(folder / "model.onnx", level, providers=providers)
     names = [output.name for output in model.get_outputs()]
     # Outputs are overwritten as they come, so one that shares memory with a weight spoils the second round.
     for feed, expected in edge_case_runs(folder) * 2:

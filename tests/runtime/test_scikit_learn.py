@@ -128,7 +128,7 @@ def test_regressors_and_transformers(estimator):
         (ensemble.ExtraTreesRegressor(**FEW), TRAIN[:, :2], None),
         (multioutput.MultiOutputClassifier(svm.SVC()), np.c_[BINARY, BINARY[::-1]], {"zipmap": False}),
     ],
-    ids=lambda it: name(it) if hasattr(it, "fit") else "",
+    ids=lambda value: name(value) if hasattr(value, "fit") else "",
 )
 def test_export_options(estimator, target, options):
     check(estimator, TRAIN, target, TEST, options=options)

@@ -8,7 +8,10 @@ import pytest
 from onnx.helper import get_attribute_value
 
 from slimrt import components
-from slimrt_builder.catalogue import NEWEST_OPSETS, Kernel, full_catalogue
+from slimrt.engine.schema import schema_of
+from slimrt_builder.catalogue.components import Kernel, PlainKernel
+from slimrt_builder.catalogue.markers import NEWEST_OPSETS, full_catalogue
+from slimrt_builder.catalogue.selection import of_type
 
 OLDEST_OPSETS = {"ai.onnx": 7, "ai.onnx.ml": 1, "ai.onnx.preview": 1}
 DONE_BY_THE_READER = {("ai.onnx", "Constant")}
@@ -40,8 +43,11 @@ def schemas_in_force():
     return {key: schema for key, schema in schemas.items() if not schema.deprecated}
 
 
+# onnx has no schema for an op's time as an experiment.
 KERNELS = [
-    it for it in full_catalogue().values() if isinstance(it, Kernel) and (it.domain, it.op) in histories()
+    kernel
+    for kernel in of_type(Kernel)
+    if any(schema.since_version <= kernel.last for schema in histories().get((kernel.domain, kernel.op), ()))
 ]
 
 
@@ -114,6 +120,13 @@ def test_kernel_adds_nothing_to_its_op(kernel):
     known = {name for schema in history for name in schema.attributes}
     assert attributes.keys() - known == ONNXRUNTIMES_ATTRIBUTES.get(kernel.op, set())
     assert len(inputs) <= max(schema.max_input for schema in history)
+
+
+@pytest.mark.parametrize("stand_in", of_type(PlainKernel), ids=lambda stand_in: stand_in.id)
+def test_a_plain_kernel_has_the_attributes_of_those_it_stands_in_for(stand_in):
+    _, attributes = parameters(stand_in)
+    for name in () if schema_of(components.find(stand_in.id)).is_open else stand_in.kernels:
+        assert parameters(full_catalogue()[name])[1].keys() <= attributes.keys()
 
 
 def test_every_op_has_a_kernel_at_every_opset():

@@ -12,8 +12,8 @@ import pytest
 from scripts.peers import chart, pages
 from scripts.peers.deployments import Deployment
 from scripts.peers.racing import race, stage_feed
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
-from slimrt_builder.reporting.peers import MEASUREMENTS, Result, stored_race
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
+from slimrt_builder.report.peers import MEASUREMENTS, Result, stored_race
 
 
 def test_pages_hold_the_stored_measurements():
@@ -24,7 +24,7 @@ def test_pages_hold_the_stored_measurements():
 def test_chart_keeps_names_as_text_and_shows_a_peer_that_cannot_run():
     results = [Result("<script>&\0", "1", 10**6, error="no"), Result("slimrt", "1", 1, 0.1, 10**7, 0.01)]
     root = ElementTree.fromstring(chart.draw(replace(stored_race(), results=results)))
-    texts = [it.text for it in root.findall(".//{*}text")]
+    texts = [text.text for text in root.findall(".//{*}text")]
     assert "<script>&\\x00" in texts and texts.count("cannot run it") == 3 and "100 ms" in texts
     assert not root.findall(".//{*}script")
 

@@ -33,7 +33,7 @@ def test_only_what_is_nothing_but_weights_is_pruned():
     weights = dict.fromkeys(["w", "tied", "unknown"], WEIGHTS) | {"z": np.uint8(32), "s": np.float32(1)}
     model = parse(text, weights=weights)
     assert prune(model, 1) == ["w", "k"]
-    after = {it.name: to_array(it) for it in model.graph.initializer}
+    after = {weight.name: to_array(weight) for weight in model.graph.initializer}
     assert (after["w"] == 32).all()
     assert (after["tied"] == WEIGHTS).all()
 

@@ -7,7 +7,7 @@ import time
 
 import slimrt
 from slimrt.arrays import NumpyArrays
-from slimrt.executor import Program
+from slimrt.engine.executor import Program
 from slimrt.providers.driver import wire
 from slimrt_driver.backend import Backend, Capabilities, Identity, PreparedModel
 from slimrt_driver.backends.example import ExampleBackend
@@ -39,7 +39,10 @@ class Everything(Backend):
 
 
 def assert_keeps_promises(graph):
-    values = {*graph.inputs, *(it for node in graph.nodes for it in node.inputs + node.outputs if it)}
+    values = {
+        *graph.inputs,
+        *(value for node in graph.nodes for value in node.inputs + node.outputs if value),
+    }
     assert len({value.name for value in values}) == len(values)
     assert all(value.dtype not in (None, "string") for value in values)
     assert [port.name for port in graph.input_ports] == [value.name for value in graph.inputs]
@@ -52,7 +55,7 @@ class Interpreted(PreparedModel):
 
     def run(self, inputs, allocate):
         """Every other output is written in place, the last first."""
-        assert not any(it.flags.writeable for it in inputs)
+        assert not any(array.flags.writeable for array in inputs)
         outputs = self._program.run(inputs, slimrt.RunOptions())
         for index in range(len(outputs) - 1, -1, -2):
             result, outputs[index] = outputs[index], allocate(outputs[index].dtype.name, outputs[index].shape)

@@ -1,9 +1,13 @@
 """Stand-ins for numpy's wheels, and programs that see only a bundle."""
 
+import platform
 import subprocess
 import sys
 import textwrap
 import zipfile
+
+# The installed numpy may need a newer glibc than a bundle's default, which is Lambda's. Then pip would run.
+LIKE_HERE = f"manylinux_2_28_{platform.machine()}" if platform.libc_ver()[0] == "glibc" else ""
 
 
 def write_wheel(folder, name, version, tag, files=None):
@@ -31,4 +35,6 @@ def run_in(bundle, program, cwd=None):
 
 
 def contents(folder):
-    return {it.relative_to(folder).as_posix(): it.read_bytes() for it in folder.rglob("*") if it.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }

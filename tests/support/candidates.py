@@ -2,10 +2,11 @@
 
 from itertools import product
 
-from slimrt import binding, components, registry
+from slimrt import components, registry
 from slimrt.arrays import NumpyArrays, to_constant
+from slimrt.engine import binding
+from slimrt.engine.shape_inference import infer
 from slimrt.graph import Node, Value
-from slimrt.shapes import infer
 
 VARIANTS = [name for names in registry.TUNED_VARIANTS.values() for name in names]
 
@@ -27,7 +28,7 @@ def variants_of(op):
 
 def node_for(variant, inputs, attributes, variables=(0,)):
     """All inputs are constants but those at the positions in `variables`."""
-    values = [None if it is None else Value(to_constant(it)) for it in inputs]
+    values = [None if array is None else Value(to_constant(array)) for array in inputs]
     for position in variables:
         values[position].constant = None
     node = Node(op_of(variant), values, attributes, opset=int(variant.split("/")[3]))

@@ -3,7 +3,7 @@
 import json
 from binascii import crc32
 
-from slimrt.converting import convert
+from slimrt.session.convert import convert
 
 
 def converted(model, folder, level=99, providers=(), name="model.slim"):
@@ -26,13 +26,24 @@ def stored_graph(data):
 
 def with_graph(data, graph):
     """The file with other plain data, and a checksum that fits it."""
-    entries = _entries(data) | {"graph": json.dumps(graph).encode()}
-    header, at = {"__metadata__": {"slimrt": "1"}}, 0
+    return _file(_entries(data) | {"graph": json.dumps(graph).encode()}, "2")
+
+
+def as_version_1(data):
+    """With the checksum ahead of the weights."""
+    return _file(dict.fromkeys(["graph", "checksum"]) | _entries(data), "1")
+
+
+def _file(entries, version):
+    if version == "2":
+        entries["checksum"] = entries.pop("checksum")
+    header, at = {"__metadata__": {"slimrt": version}}, 0
     for name, content in entries.items():
         header[name] = {"dtype": "U8", "shape": [len(content)], "data_offsets": [at, at := at + len(content)]}
     text = json.dumps(header, separators=(",", ":")).encode()
     start = len(text).to_bytes(8, "little") + text
-    entries["checksum"] = crc32(start + entries["graph"]).to_bytes(4, "little")
+    checked = b"".join(entries.values())[: header["checksum"]["data_offsets"][0]]
+    entries["checksum"] = crc32(start + checked).to_bytes(4, "little")
     return start + b"".join(entries.values())
 
 

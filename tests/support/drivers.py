@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from slimrt.engine.rewriter import optimise
 from slimrt.formats.plain_encoding import Encoder
-from slimrt.loading import load_model
-from slimrt.passes.driver import optimise
+from slimrt.passes.evaluator import NumpyEvaluator
 from slimrt.providers.driver import wire
 from slimrt.providers.driver.connection import Connection
 from slimrt.providers.driver.memory import shared_file
+from slimrt.session.load import load_model
 from tests.support.models import parse
 from tests.support.workloads import ROOT
 
@@ -126,7 +127,7 @@ def graph_request(model):
     """The body of a PREPARE of the whole model, and the bytes of its weights."""
     encoder, data, places = Encoder(), b"", []
     graph = load_model(model.SerializeToString()).graph
-    optimise(graph, {}, {})
+    optimise(graph, {}, {}, NumpyEvaluator())
     encoded = encoder.whole(graph)
     for weight in encoder.weights:
         data = data.ljust(wire.aligned(len(data)), b"\0")

@@ -9,6 +9,14 @@ import pytest
 
 from tests.support.workloads import ROOT
 
+CHROMIUM_OFFLINE = [
+    "--no-first-run",
+    *(
+        f"--disable-{feature}"
+        for feature in ("gpu", "quic", "background-networking", "component-update", "sync")
+    ),
+]
+
 
 def require(found, what):
     """Skip on a machine that lacks a tool. CI installs them all, so there it is a failure."""

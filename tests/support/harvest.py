@@ -47,7 +47,10 @@ def load(session, source, *arguments, **keywords):
         _load(session, source, *arguments, **keywords)
     finally:
         itt.attach(None)
-    _loaded[session] = source, frozenset(needs)
+    if (
+        "arrays/numpy" in needs and "provider/native" not in needs
+    ):  # those would each need a library of their own
+        _loaded[session] = source, frozenset(needs)
     return None
 
 

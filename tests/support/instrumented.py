@@ -1,4 +1,4 @@
-"""A pytest plugin that runs the native provider on a library compiled with the flags in SLIMRT_TEST_FLAGS.
+"""A pytest plugin that runs the native provider on a library of SLIMRT_TEST_FLAGS: a set, then flags.
 
 Under AddressSanitizer every temporary and packed weight gets an allocation of its own. In an arena,
 an overrun would land in the next slot and go unseen.
@@ -9,9 +9,11 @@ import ctypes
 import os
 import weakref
 
+from slimrt import components, registry
+from slimrt.buffers import address_of
 from slimrt.providers.native import library, plan, weights
-from slimrt.providers.native.compiling import compiled_library
-from slimrt.providers.native.memory import ALIGNMENT, address_of
+from slimrt.providers.native.memory import ALIGNMENT
+from slimrt.providers.native.toolchain.host import library_path
 from slimrt.providers.native.views import ARENA, FIXED
 
 _process = ctypes.CDLL(None)
@@ -29,11 +31,12 @@ def guarded(size):
 
 
 def separate_temporaries():
+    components.hide(registry.PROVIDER_NATIVE_TEMPLATES)  # whose plans hold no sizes of temporaries
     finish, run = plan.Plan.finish, plan.CallList.run
 
     def finish_with_slots(self):
         calls = finish(self)
-        calls.slots = {place: it.size for place, it in enumerate(self._uses) if it.base == ARENA}
+        calls.slots = {place: it.size for place, it in enumerate(self.uses) if it.base == ARENA}
         return calls
 
     def run_on_slots(self, arenas, addresses):
@@ -46,8 +49,19 @@ def separate_temporaries():
     plan.Plan.finish, plan.CallList.run, weights.allocate = finish_with_slots, run_on_slots, guarded
 
 
+def pytest_collection_modifyitems(items):
+    """Only the tests that are marked `needs_native` say anything about the library."""
+    from tests.support.native import NO_COMPILER
+
+    items[:] = [
+        item
+        for item in items
+        if any(mark.kwargs.get("reason") == NO_COMPILER for mark in item.iter_markers("skipif"))
+    ]
+
+
 def pytest_configure():
-    flags = os.environ["SLIMRT_TEST_FLAGS"]
-    library._loaded[:] = [library.Library(compiled_library(flags.split()))]
-    if "address" in flags:
+    instruction_set, *flags = os.environ["SLIMRT_TEST_FLAGS"].split()
+    library._loaded[:] = [library.Library(library_path(instruction_set, flags))]
+    if any("address" in flag for flag in flags):
         separate_temporaries()

@@ -1,16 +1,20 @@
 """Runs models through the native provider, and tells what it really ran."""
 
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
 import slimrt
+from slimrt import components
+from slimrt.errors import Declined, require
 from slimrt.providers.native.provider import NativeProvider
 from tests.support.models import single_op
-from tests.support.oracle import assert_same
+from tests.support.oracle import assert_same, run_onnxruntime
 
-needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason="there is no C compiler")
+NO_COMPILER = "there is no C compiler"
+needs_native = pytest.mark.skipif(not NativeProvider.is_available(), reason=NO_COMPILER)
 briefly = settings(max_examples=40)
 
 
@@ -22,6 +26,7 @@ class WatchedProvider(NativeProvider):
         self.ran = Counter()
         self.refusals = []
         self.groups = 0
+        self._is_declining = False
 
     def supports(self, node):
         answer = super().supports(node)
@@ -34,14 +39,23 @@ class WatchedProvider(NativeProvider):
 
     def prepare(self, group):
         self.groups += 1
-        return super().prepare(group), [node.op for node in group.nodes]
+        try:
+            return super().prepare(group), [node.op for node in group.nodes]
+        except Declined as declined:
+            self.refusals.append(str(declined))
+            raise
+
+    def decline_all_runs(self):
+        self._is_declining = True
 
     def run(self, prepared, inputs):
         pipeline, ops = prepared
-        outputs = self.attempt(pipeline, inputs)
-        if isinstance(outputs, str):
-            self.refusals.append(outputs)
-            return None
+        try:
+            require(not self._is_declining, "it is left to numpy")
+            outputs = super().run(pipeline, inputs)
+        except Declined as declined:
+            self.refusals.append(str(declined))
+            raise
         self.ran.update(ops)
         return outputs
 
@@ -64,6 +78,17 @@ def native_session(model, level=99, threads=1, library=None, **options):
 
 def numpy_session(model, level=0):
     return _session(model, "NumpyExecutionProvider", level, 1)
+
+
+def plain_session(model, level=99, threads=1):
+    """A session as a build without numpy makes it. Its outputs are arrays, since numpy is imported here."""
+    with patch.dict(components._found, {"arrays/numpy": None}):
+        return _session(model, "CPUExecutionProvider", level, threads)
+
+
+def assert_runs_without_numpy(model, feed, rtol=1e-4, atol=1e-5, level=99):
+    """C and plain Python between them give onnxruntime's answers."""
+    assert_same(plain_session(model, level).run(None, feed), run_onnxruntime(model, feed), rtol, atol)
 
 
 def assert_runs_natively(model, feed, rtol=1e-4, atol=1e-5, **settings):

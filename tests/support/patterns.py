@@ -48,7 +48,10 @@ WEIGHTS = {
 }
 
 _CONV = "c = Conv<pads=[1,1,1,1]>(x, FILTERS, BIAS)"
-_RELU6 = "a = Add({x, THREE~THREE, x|x, TWO|x, ROW}) c = Clip(a, {ZERO|HALF}, {SIX|THREE})"
+_RELU6 = (
+    "l = {MatMul(x, MATRIX)|Sub(x, ROW)} a = Add({l, THREE~THREE, l|l, TWO|l, ROW}) "
+    "c = Clip(a, {ZERO|HALF}, {SIX|THREE})"
+)
 _HALF_GATE = "{p = Mul(x, g) y = Mul(p, HALF)~p = Mul(HALF, x) y = Mul(g, p)~p = Div(g, TWO) y = Mul(x, p)}"
 _MEAN = "m = ReduceMean<axes=[{-1~3|2}]>(x) d = Sub(x, m)"
 _DEVIATION = "v = ReduceMean<axes=[{-1|1}]>(s) e = Add(v, {EPSILON|STEPS}) r = Sqrt(e)"
@@ -76,8 +79,8 @@ PATTERNS = {
         ("u = {Mul(x, TWO)~Div(x, SIX)|Div(SIX, x)|Mul(x, ROW)} s = Sigmoid(u) y = Mul(x, s)", "QuickGelu"),
     ],
     "fuse_hard_sigmoid": [
-        (_RELU6 + " y = {Div(c, SIX)~Mul(c, SIXTH)|Div(c, THREE)}", "HardSigmoid"),
-        (_RELU6 + " p = Mul(x, c) y = Div(p, {SIX|TWO})", "HardSwish"),
+        (_RELU6 + " y = {Div(c, SIX)~Mul(c, SIXTH)|Div(c, THREE)}", "MatMul HardSigmoid"),
+        (_RELU6 + " p = Mul(l, c) y = Div(p, {SIX|TWO})", "MatMul HardSwish"),
     ],
     "fuse_hard_swish": [
         ("g = HardSigmoid<alpha={0.16666667|0.2}, beta={0.5|0.4}>(x) y = Mul({x|ROW}, g)", "HardSwish"),
@@ -215,12 +218,13 @@ def _filled(pattern, words):
 
 
 def spellings(pattern):
-    return [_filled(pattern, it) for it in product(*(_options(it)[0] for it in _CHOICE.findall(pattern)))]
+    options = [_options(choice)[0] for choice in _CHOICE.findall(pattern)]
+    return [_filled(pattern, words) for words in product(*options)]
 
 
 def near_misses(pattern):
     """The first spelling, spoilt in one place at a time."""
-    options = [_options(it) for it in _CHOICE.findall(pattern)]
+    options = [_options(choice) for choice in _CHOICE.findall(pattern)]
     first = [right[0] for right, _ in options]
     return [
         _filled(pattern, [*first[:place], word, *first[place + 1 :]])

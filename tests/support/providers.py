@@ -4,7 +4,7 @@ import json
 
 import slimrt
 from slimrt.arrays import NumpyArrays
-from slimrt.executor import Program
+from slimrt.engine.executor import Program
 from tests.support.oracle import session
 
 

@@ -4,17 +4,23 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from slimrt import registry
-from slimrt.providers.native import weights
+from slimrt.providers.native import planner
+from slimrt.providers.native.weights import pack_constant
 
 SPARSE = {
-    op: sparse
-    for op, lowerings in registry.TUNED_NATIVE.items()
-    if (sparse := [it for it in lowerings if "/Sparse" in it[0]])
+    kernel: sparse
+    for kernel, lowerings in registry.TUNED_LOWERINGS.items()
+    if (sparse := [entry for entry in lowerings if "/Sparse" in entry[0]])
 }
 
 
 @contextmanager
 def sparse_products():
     """New sessions have no dense 8-bit product, and keep their weights unpacked for numpy to fall back on."""
-    with patch.dict(registry.NATIVE, SPARSE), patch.object(weights, "PackedConstant", lambda it, _: it):
+    with (
+        patch.dict(registry.LOWERINGS, SPARSE),
+        patch.object(
+            planner, "pack_weights", lambda library, w, packing: pack_constant(library, w.constant, packing)
+        ),
+    ):
         yield

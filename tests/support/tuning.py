@@ -2,19 +2,16 @@
 
 import ctypes
 import random
-from functools import partial
 
 import numpy as np
 
 import slimrt
-from slimrt import components, executor, registry
-from slimrt.pipeline import load_with
-from slimrt.providers.choosing import choose_providers
-from slimrt.tuning.choices import DEFAULT
-from slimrt.tuning.keys import shapes_of
-from slimrt.tuning.loader import Loader
-from slimrt.tuning.search import bench, offline, racing, timed_plans
+from slimrt import components, registry
+from slimrt.engine import executor
+from slimrt.session.tune import reloader_for, tune
+from slimrt.tuning.search import measurement, offline, timed_model, timed_plan
 from slimrt.tuning.search.findings import Finding
+from slimrt.tuning.table import DEFAULT, shapes_of
 from slimrt.tuning.table_file import add_records, read_table
 from tests.support.models import parse
 from tests.support.networks import noise
@@ -75,25 +72,26 @@ def session_with(model, table, providers=NUMPY, **settings):
 
 
 def surveyed(model, feed, providers=NUMPY, passes=DEFAULT, threads=1):
-    """A bench that has met the feed, and so knows its sites and stages; with the feed as its inputs."""
-    load = partial(load_with, model, choose_providers(providers, None), (), lambda: False)
-    found = bench.Bench(Loader(model, load, options_with(threads=threads)), passes)
+    """A timed model that has run the feed, and so knows its search spaces and stages; and its inputs."""
+    found = timed_model.TimedModel(reloader_for(model, options_with(threads=threads), providers), passes)
     inputs = found.inputs_for(feed)
     found.trial({}, inputs)()
     return found, inputs
 
 
 def store(path, choices, needs=(), threads=1):
-    add_records(str(path), {key: Finding(it, (), needs=needs).record(threads) for key, it in choices.items()})
+    add_records(
+        str(path), {key: Finding(choice, (), needs=needs).record(threads) for key, choice in choices.items()}
+    )
     return path
 
 
 def choose_everywhere(path, model, feed, choice, providers=NUMPY, threads=1):
-    """Add to a table this choice for each site that could run by it."""
+    """Add to a table this choice for each space that could run by it."""
     found, _ = surveyed(model, feed, providers, threads=threads)
-    sites = [key for key, site in found.sites.items() if choice[0] in (site.default, *site.others)]
-    assert sites
-    return store(path, dict.fromkeys(sites, choice), threads=threads)
+    spaces = [key for key, space in found.spaces.items() if choice[0] in (space.default, *space.others)]
+    assert spaces
+    return store(path, dict.fromkeys(spaces, choice), threads=threads)
 
 
 def choose_passes(path, model, feed, passes, providers=NUMPY):
@@ -103,7 +101,7 @@ def choose_passes(path, model, feed, passes, providers=NUMPY):
 
 def tuned(path, model, feeds, providers=NUMPY, **settings):
     """The choices that are not the default, by op, and the tuner's own account."""
-    outcome = offline.tune(model, feeds, str(path), options_with(**settings), providers)
+    outcome = tune(model, feeds, str(path), options_with(**settings), providers)
     table = read_table(str(path))
     return sorted((op, choice) for (op, _), choice in table.items() if choice != DEFAULT), outcome
 
@@ -114,7 +112,7 @@ class Machine:
     def __init__(self, monkeypatch):
         self.now, self.noise, self.calls = 0.0, 0.0, []
         self._monkeypatch, self._random = monkeypatch, random.Random(0)
-        for module in bench, offline, racing, timed_plans:
+        for module in timed_model, offline, measurement, timed_plan:
             monkeypatch.setattr(module, "perf_counter", self._read)
 
     def _read(self):
@@ -158,19 +156,22 @@ class Machine:
 
     def native(self, cost):
         """Make each C call take `cost(kernel, count of earlier products)` milliseconds."""
-        run_calls = timed_plans.run_calls
+        run_calls = timed_plan.run_calls
 
-        def spending(library, calls, places, bases, threads, ticks):
-            succeeded = run_calls(library, calls, places, bases, threads, ticks)
-            words, clock = (ctypes.cast(it, ctypes.POINTER(ctypes.c_int64)) for it in (calls, ticks))
+        def spending(library, state, threads, ticks):
+            calls = ctypes.c_int64.from_address(state + 8).value  # the `next` of a `run_state`
+            status = run_calls(library, state, threads, ticks)
+            words, clock = (
+                ctypes.cast(address, ctypes.POINTER(ctypes.c_int64)) for address in (calls, ticks)
+            )
             at = count = products = 0
             while words[at]:
                 address, tasks, _, pointers, numbers = words[at : at + 5]
-                at += 5 + 2 * pointers + numbers
+                at += 6 + 2 * pointers + numbers
                 if tasks:
                     name = library.kernel_name(address)
                     clock[count] = int(1e9 * self.spend(cost(name, products)))
                     count, products = count + 1, products + name.endswith("gemm")
-            return succeeded
+            return status
 
-        self._monkeypatch.setattr(timed_plans, "run_calls", spending)
+        self._monkeypatch.setattr(timed_plan, "run_calls", spending)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slimrt_builder import cli
-from slimrt_builder.verify import isolated_site
+from slimrt_builder.verify.wheel import isolated_site
 
 
 class Result(NamedTuple):

@@ -9,7 +9,6 @@ import pytest
 
 import slimrt
 import slimrt_tracer
-from slimrt import itt
 from slimrt_tracer.models import model_key
 from slimrt_tracer.trace_file import escape, unescape
 from tests.support.programs import rows
@@ -78,21 +77,6 @@ def test_without_a_collector_a_run_calls_no_instrumentation(model):
     assert not files & {"itt.py", "collector.py"}
 
 
-def test_domains_tasks_and_counters(tmp_path):
-    domain = itt.Domain("app")
-    with domain.task("unseen"):
-        domain.count("unseen")
-    with slimrt_tracer.trace(tmp_path) as collector:
-        with domain.task("decode"):
-            domain.count("frames")
-            domain.count("frames")
-        with domain.task("given up") as task:
-            task.cancel()
-    counts = {name: row["count"] for name, row in rows(collector.path).items() if row["domain"] == "app"}
-    assert counts == {"app/decode": "1", "app/frames": "2"}
-    assert itt.collector is None
-
-
 def test_environment_variable_traces_a_process(model, tmp_path):
     assert run_traced(PROGRAM, model, tmp_path / "out").returncode == 0
     (trace,) = (tmp_path / "out").iterdir()
@@ -135,4 +119,4 @@ def test_model_key_follows_the_content_and_not_the_route(tmp_path):
     weights = np.random.RandomState(0).bytes(3_000_000)
     (tmp_path / "model").write_bytes(weights)
     assert model_key(str(tmp_path / "model")) == model_key(weights)
-    assert len({model_key(it) for it in (weights, weights[::-1], weights + b"0", b"a", b"b")}) == 5
+    assert len({model_key(content) for content in (weights, weights[::-1], weights + b"0", b"a", b"b")}) == 5

@@ -53,7 +53,7 @@ def test_alias_has_one_set_of_classes_and_answers_probes(trace):
         assert slimrt.__version__ != ort.__version__
         assert metadata.packages_distributions()["onnxruntime"] == ["onnxruntime"]
         assert not list(metadata.distributions(name="onnxruntime", path=list(sys.path)))  # as pip looks
-        for absent in ["onnxruntime.quantization", "slimrt_builder", "onnx", "pandas", "coverage"]:
+        for absent in ["onnxruntime.datasets", "slimrt_builder", "onnx", "pandas", "coverage"]:
             assert not importlib.util.find_spec(absent), absent
         try:
             ort.InferenceSession("absent.onnx")
@@ -65,7 +65,7 @@ def test_alias_has_one_set_of_classes_and_answers_probes(trace):
 
 
 def test_module_that_no_wheel_has_is_warned_of(trace):
-    assert "imports onnxruntime.executor, which" in trace("import onnxruntime.executor; infer()").stderr
+    assert "imports onnxruntime.graph, which" in trace("import onnxruntime.graph; infer()").stderr
 
 
 def test_real_onnxruntime_is_hidden_and_pytest_is_followed(model, tmp_path):
@@ -184,7 +184,7 @@ def test_blocks_are_traced_without_coverage_installed_and_survive_a_kill(python,
     program = write_program(tmp_path / "app.py", "infer(); os._exit(0)")
     done = run_slimrt("trace", "--granularity", "block", "-o", "out", "--", python, program, cwd=tmp_path)
     (rows,) = traces(tmp_path / "out")
-    assert any(row.startswith("trace/lines/kernels.control_flow/") for row in rows), done.stderr
+    assert any(row.startswith("trace/lines/ops.activations/") for row in rows), done.stderr
 
 
 def fill_disk():

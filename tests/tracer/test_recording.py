@@ -1,7 +1,10 @@
 """What `--record` keeps, and builds that verify on it."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import ml_dtypes
 import numpy as np
@@ -10,14 +13,19 @@ import pytest
 
 import slimrt
 from slimrt import itt
-from slimrt_builder.comparing import same_bits
+from slimrt.providers.protocol import Fallback
+from slimrt.session.request import LoadRequest
 from slimrt_builder.errors import BuildError
-from slimrt_builder.inputs.feeds import read_feed
-from slimrt_builder.inputs.recordings import find_recordings
+from slimrt_builder.sources.feeds import read_feed
+from slimrt_builder.sources.recordings import find_recordings
+from slimrt_builder.sources.workloads import Call, Setup
+from slimrt_builder.verify.comparison import same_bits
 from slimrt_tracer import Collector
 from slimrt_tracer.recorder import FEEDS_PER_MODEL, FEEDS_PER_SHAPE, Recorder
 from tests.support.models import parse
+from tests.support.native import needs_native
 from tests.support.programs import run_slimrt, write_program
+from tests.support.scaling import save_scaling, scale_of
 from tests.support.wheels import metadata, run_on_wheel
 from tests.support.workloads import ROOT, edge_case_runs
 
@@ -56,7 +64,9 @@ def recorded(tmp_path, monkeypatch):
     ids=repr,
 )
 def test_every_kind_of_input_comes_back(tmp_path, value):
-    Recorder(str(tmp_path), 10**6).add_model(NEGATION, [], 99).add_feed({"a/b": value})
+    request = LoadRequest(NEGATION, slimrt.SessionOptions(), {}, Fallback())
+    recording = Recorder(str(tmp_path), 10**6).add_model(NEGATION, {}, request)
+    recording.add_run({"a/b": value}, {"a/b": value}, None, "run")
     (workload,) = find_recordings(tmp_path)
     ((name, found),) = read_feed(*workload.feeds, workload.model).items()
     assert name == "a/b"
@@ -67,14 +77,14 @@ def test_every_kind_of_input_comes_back(tmp_path, value):
     ("inputs", "limit", "kept"),
     [
         ([np.ones(2)] * 5, 10**6, 1),
-        ([np.full(2, it) for it in range(50)] + [np.ones(3)], 10**6, FEEDS_PER_SHAPE + 1),
-        ([np.ones(it) for it in range(50)], 10**6, FEEDS_PER_MODEL),
-        ([np.full(10_000, it) for it in range(5)] + [np.ones(1)], 100_000, 3),
+        ([np.full(2, index) for index in range(50)] + [np.ones(3)], 10**6, FEEDS_PER_SHAPE + 1),
+        ([np.ones(index) for index in range(50)], 10**6, FEEDS_PER_MODEL),
+        ([np.full(10_000, index) for index in range(5)] + [np.ones(1)], 100_000, 3),
     ],
     ids=["repeats", "one shape", "many shapes", "bytes"],
 )
 def test_limits(recorded, inputs, limit, kept):
-    assert len(recorded(NEGATION, [{"x": np.float32(it)} for it in inputs], limit).feeds) == kept
+    assert len(recorded(NEGATION, [{"x": np.float32(values)} for values in inputs], limit).feeds) == kept
 
 
 def test_model_with_external_data_outlives_its_files(recorded, tmp_path):
@@ -88,10 +98,22 @@ def test_model_with_external_data_outlives_its_files(recorded, tmp_path):
     assert same_bits(replayed, expected)
 
 
+def test_models_that_share_a_graph_are_recorded_and_traced_apart(tmp_path, monkeypatch):
+    collector = Collector(tmp_path / "out", Recorder(str(tmp_path / "out"), 10**6))
+    monkeypatch.setattr(itt, "collector", collector)
+    for name, scale in ("a", 2), ("b", 3), ("a", 2), ("a", 5):
+        slimrt.InferenceSession(save_scaling(tmp_path / name / "model.onnx", scale))
+    monkeypatch.undo()
+    found = [(workload.name, scale_of(workload.model)) for workload in find_recordings(tmp_path / "out")]
+    assert sorted(found) == [("a/model.onnx", 2), ("a/model.onnx", 5), ("b/model.onnx", 3)]
+    keys = {key for key, _ in collector.trace.models}
+    assert len(keys) == 3 and collector.trace.components["kernel/ai.onnx/Mul/7"].models == keys
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "upgrade slimrt"),
+        ({"format": 3}, "upgrade slimrt"),
         ({"model": "../../x"}, "outside its folder"),
         ({"model": 1}, "damaged"),
     ],
@@ -108,6 +130,64 @@ def test_stored_recording_of_format_1_still_reads():
     (workload,) = find_recordings(ROOT / "tests/data/formats/recording-v1")
     outputs = slimrt.InferenceSession(workload.model).run(None, read_feed(*workload.feeds, workload.model))
     assert (workload.name, workload.level, outputs[0].tolist()) == ("(bytes)", 99, [-1, -2])
+
+
+def test_stored_recording_of_format_2_still_reads():
+    (workload,) = find_recordings(ROOT / "tests/data/formats/recording-v2")
+    (feed,) = workload.feeds
+    assert workload.level == 1 and workload.calls == {feed: Call("run_with_ort_values", ("y",), ("x",))}
+    assert workload.setup == Setup(
+        from_bytes=True,
+        options=(("intra_op_num_threads", 2),),
+        dimensions=(("name", "n", 2),),
+        initializers=workload.setup.initializers,
+        external=("w",),
+        optimized="optimized.onnx",
+        providers=(("NumpyExecutionProvider", ()), ("CPUExecutionProvider", ())),
+        disabled_optimizers=("ConstantFolding",),
+    )
+    assert read_feed(workload.setup.initializers, workload.model)["w"].tolist() == [5]
+    assert read_feed(feed, workload.model)["x"].tolist() == [1, 2]
+
+
+def test_a_folder_of_format_1_takes_more(recorded, tmp_path):
+    shutil.copytree(ROOT / "tests/data/formats/recording-v1", tmp_path / "out")
+    (old,) = find_recordings(tmp_path / "out")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(itt, "collector", Collector(tmp_path / "out", Recorder(str(tmp_path / "out"), 10**6)))
+        slimrt.InferenceSession(old.model.read_bytes()).run(None, {"x": [3, 4]})
+    assert [len(workload.feeds) for workload in find_recordings(tmp_path / "out")] == [1, 1]
+
+
+@pytest.mark.parametrize("pattern", ["load.json", "runs/*.zip"])
+def test_a_damaged_load_or_run_is_named(recorded, tmp_path, pattern):
+    recorded(NEGATION, [{"x": [1]}])
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(file.read_bytes()[:20])
+    with pytest.raises(BuildError, match=f"{file.name} is damaged"):
+        find_recordings(tmp_path)
+
+
+def test_models_from_bytes_have_names_of_their_own(tmp_path, monkeypatch):
+    collector = Collector(tmp_path, Recorder(str(tmp_path), 10**6))
+    monkeypatch.setattr(itt, "collector", collector)
+    for model in NEGATION, NEGATION.replace(b"Neg", b"Abs"):
+        slimrt.InferenceSession(model)
+    names = {workload.name for workload in find_recordings(tmp_path)}
+    assert len(names) == 2 and names == {name for _, name in collector.trace.models}
+
+
+@needs_native
+def test_plain_buffers_are_recorded(tmp_path):
+    program = f"""if True:
+        import slimrt
+        slimrt.components.hide("arrays/numpy")
+        slimrt.InferenceSession({NEGATION!r}).run(None, {{"x": [1, 2]}})
+    """
+    variables = {"SLIMRT_TRACE": str(tmp_path), "SLIMRT_RECORD_BYTES": "10000"}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | variables, check=True)
+    (workload,) = find_recordings(tmp_path)
+    assert same_bits(read_feed(*workload.feeds, workload.model)["x"], np.float32([1, 2]))
 
 
 def test_one_shot_build_verifies_at_the_programs_level_and_takes_its_name(python, model, tmp_path):

@@ -18,6 +18,7 @@ from slimrt import itt
 
 from .collector import Collector
 from .environment import RECORD_BYTES
+from .interpreter import describe_for_build
 
 __all__ = ["Collector", "trace", "trace_process"]
 
@@ -43,6 +44,7 @@ def trace_process(directory: str | os.PathLike[str]) -> None:
             collector = _new_collector(directory, os.environ.get(RECORD_BYTES, ""))
             atexit.register(collector.save)
             itt.attach(collector)
+            describe_for_build(os.fspath(directory), collector)
 
 
 def _new_collector(directory: str | os.PathLike[str], record_bytes: str = "") -> Collector:

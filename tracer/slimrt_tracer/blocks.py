@@ -21,7 +21,7 @@ from .environment import TRACE_BLOCKS
 
 FACT_PREFIX = "lines/"
 # Only these are ever cut. The rest checks feeds, reports errors and probes the platform, and ships whole.
-PACKAGES = ("formats", "kernels", "passes", "shapes")
+PACKAGES = ("formats", "ops", "passes")
 
 
 class Recorder:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from time import perf_counter_ns
 from typing import TYPE_CHECKING, Any
@@ -14,9 +14,9 @@ from weakref import WeakKeyDictionary
 from slimrt import itt
 
 from . import blocks
-from .environment import IGNORE_IMPORTS
-from .models import model_key, model_name
-from .trace_file import NUMPY_FACT, Trace, Usage
+from .environment import IGNORE_IMPORTS, TEMPORARY
+from .models import model_key, model_name, with_data_keys
+from .trace_file import NUMPY_FACT, UNIMPORTED_NUMPY_FACT, Trace, Usage
 
 if TYPE_CHECKING:
     from .recorder import Recorder, Recording
@@ -52,12 +52,14 @@ class _Load:
     def __init__(self, source: str | bytes) -> None:
         self.source = source
         self.key = model_key(source)
-        self.data_files: set[str] = set()
+        self.data_files: dict[str, str | bytes] = {}
+        self.data_keys: dict[str, str] = {}
         self.components: dict[str, _Pending] = {}
 
 
 class _ThreadState(threading.local):
     load: _Load | None = None
+    method = "run"
 
 
 class Collector:
@@ -66,6 +68,8 @@ class Collector:
     def __init__(self, directory: str | os.PathLike[str], recorder: Recorder | None = None) -> None:
         self.trace = Trace()
         self.trace.facts.add(f"slimrt/{itt.VERSION}")
+        # Whether a recorded run was given one of numpy's, which shows an import that no global does.
+        self.was_fed_arrays = False
         self._directory = os.path.abspath(directory)
         self._recorder = recorder
         self._recordings: WeakKeyDictionary[object, Recording] = WeakKeyDictionary()
@@ -94,7 +98,7 @@ class Collector:
             end = perf_counter_ns()
             times.append(end - start)
             if end > due:  # on the first call, then once between saves
-                pending.dtypes.update([it.dtype for it in (*inputs, result) if hasattr(it, "dtype")])
+                pending.dtypes.update([value.dtype for value in (*inputs, result) if hasattr(value, "dtype")])
                 self._save_if_due()
                 due = self._next_save
             return result
@@ -106,31 +110,53 @@ class Collector:
             self.trace.facts.add(fact)
             self.save()
 
+    def before_numpy(self) -> None:
+        if "numpy" not in sys.modules and IGNORE_IMPORTS not in os.environ:
+            with self._lock:
+                self.trace.facts.add(UNIMPORTED_NUMPY_FACT)
+
     def enter_model(self, source: str | bytes) -> None:
         with suppress(OSError):  # the session is about to say so
-            self._thread.load = load = _Load(source)
-            with self._lock:
-                self.trace.models.add((load.key, model_name(source)))
+            self._thread.load = _Load(source)
 
-    def read_data(self, location: str) -> None:
-        if self._thread.load:
-            self._thread.load.data_files.add(location)
+    def read_data(self, location: str, source: str | bytes) -> None:
+        load = self._thread.load
+        if load and location not in load.data_keys:
+            with suppress(OSError):  # the session is about to say so
+                load.data_keys[location] = model_key(source)
+                load.data_files[location] = source
 
-    def loaded(self, program: object, level: int) -> None:
-        if self._recorder and (load := self._thread.load):
+    def loaded(self, program: object, request: Any) -> None:
+        if self._recorder and (load := self._thread.load) and not self._is_abandoned():
             with self._writing():
-                if recording := self._recorder.add_model(load.source, load.data_files, int(level)):
+                if recording := self._recorder.add_model(load.source, load.data_files, request):
                     self._recordings[program] = recording
 
     def leave_model(self) -> None:
-        self._thread.load = None
+        load, self._thread.load = self._thread.load, None
+        if load:
+            key = with_data_keys(load.key, load.data_keys)  # only now is all of its data known
+            with self._lock:
+                self.trace.models.add((key, model_name(load.source)))
+                for component in load.components:
+                    self.trace.components[component].models.add(key)
         self.save()
         self._awaits_run = True
 
-    def ran(self, program: object, feed: Mapping[str, Any]) -> None:
+    def set_method(self, name: str) -> None:
+        self._thread.method = name
+
+    def ran(
+        self,
+        program: object,
+        feed: Mapping[str, Any],
+        given: Mapping[str, Any],
+        outputs: Sequence[str] | None,
+    ) -> None:
         if self._recorder and (recording := self._recordings.get(program)):
+            self.was_fed_arrays |= any(type(value).__module__ == "numpy" for value in given.values())
             with self._writing():
-                recording.add_feed(feed)
+                recording.add_run(feed, given, outputs, self._thread.method)
         # A killed process should still show what ran, and a line that is lost would be cut from the build.
         if self._awaits_run or self._lines:
             self._awaits_run = False
@@ -141,7 +167,7 @@ class Collector:
             self._next_save = perf_counter_ns() + _SAVE_INTERVAL_NS
             for component, pending in self._pending.items():
                 pending.move_to(self.trace.components[component])
-            if self._closed or not self.trace.components:
+            if self._closed or not self.trace.components or self._is_abandoned():
                 return
             self._save_when_worker_exits()
             if self._lines:
@@ -156,6 +182,10 @@ class Collector:
         """Write the final counts. Sessions that outlive the collector keep their probes, to no effect."""
         self.save()
         self._closed = True
+
+    def _is_abandoned(self) -> bool:
+        """A process can outlive the build that traced it, and must then leave none of its inputs behind."""
+        return TEMPORARY in os.environ and not os.path.isdir(self._directory)
 
     def after_fork(self) -> None:
         """The child keeps the ids, since it inherits the sessions, but counts only its own work."""
@@ -184,7 +214,6 @@ class Collector:
                 if not load:  # a load saves once, at its end
                     self.save()
             if load:
-                self.trace.components[component].models.add(load.key)
                 load.components[component] = self._pending[component]
             return self._pending[component]
 

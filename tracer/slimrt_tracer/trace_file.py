@@ -1,4 +1,4 @@
-"""What a trace holds, and how it is written as CSV. docs/traces.md describes the format."""
+"""What a trace holds, and how it is written as CSV. docs/formats.md describes the format."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ COLUMNS = ("domain", "name", "min", "max", "avg", "total", "count", "dtypes", "m
 END = "end"
 # With a name after it, a fact that says that the process imported this module of numpy.
 NUMPY_FACT = "numpy/"
+# The program had not imported numpy by the time that the runtime did.
+UNIMPORTED_NUMPY_FACT = "unimported/numpy"
+# The trace lists the parts of kernels that are used. One without this fact stands for whole kernels.
+PARTS_FACT = "parts"
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
@@ -55,7 +59,7 @@ class Trace:
             writer.writerow((domain, escape(name), *times, *lists))
 
         writer.writerow(COLUMNS)
-        for fact in (f"format/{FORMAT_VERSION}", *sorted(self.facts)):
+        for fact in (f"format/{FORMAT_VERSION}", PARTS_FACT, *sorted(self.facts)):
             write("trace", fact, Usage())
         for key, name in sorted(self.models):
             write("model", name, Usage(), key)

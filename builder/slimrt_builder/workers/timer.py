@@ -11,9 +11,9 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from slimrt_builder.workers.converter import load_provider
+from slimrt_builder.workers.full_runtime import load_provider
 
-_FEWEST_ROUNDS = 3
+_MIN_ROUNDS = 3
 
 
 def measure(job: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def _latency(session: Any, feeds: list[Any], seconds: float) -> float:
     one_round()  # runtimes plan and allocate on their first sight of a shape
     times: list[float] = []
     end = perf_counter() + seconds
-    while len(times) < _FEWEST_ROUNDS or perf_counter() < end:
+    while len(times) < _MIN_ROUNDS or perf_counter() < end:
         times.append(one_round())
     return sorted(times)[len(times) // 2]
 

@@ -1,1 +1,1 @@
-"""The rarely used parts of onnxruntime's API. Their names are in every build; their work is in components."""
+"""onnxruntime's API. Every build has all of its names; the rarely used parts work through components."""

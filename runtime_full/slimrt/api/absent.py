@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-from ..errors import NotImplemented
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import NoReturn
+from ..errors import refusing
 
 
 def no_effect(*args: object, **kwargs: object) -> None:
     """For settings of telemetry, the log, allocators, shared thread pools and the libraries of GPUs."""
 
 
-def refusing(what: str) -> Callable[..., NoReturn]:
-    def refuse(*args: object, **kwargs: object) -> NoReturn:
-        raise NotImplemented(f"slimrt does not support {what}")  # noqa: F901
-
-    return refuse
-
-
 class LoraAdapter:
-    __init__ = refusing("LoRA adapters")
+    __init__ = Load = refusing("LoRA adapters")
 
 
 class ModelCompiler:
@@ -31,12 +19,3 @@ class ModelCompiler:
 
 class SparseTensor:
     __init__ = sparse_coo_from_numpy = sparse_csr_from_numpy = refusing("sparse feeds")
-
-
-class OrtMemoryInfo:
-    """Describes an allocator. There is only numpy's."""
-
-    __init__ = no_effect
-
-
-OrtArenaCfg = OrtMemoryInfo

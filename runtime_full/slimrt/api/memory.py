@@ -12,7 +12,7 @@ from ..arrays import Tensor, numpy_dtype, to_constant
 from ..markers import component
 
 
-@component("api/memory")
+@component("api/memory", needs=["arrays/numpy"])
 class Memory:
     """An `element_type` is one of numpy's, or a number from TensorProto.DataType."""
 

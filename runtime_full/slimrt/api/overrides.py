@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 from ..errors import Fail
-from ..loading import load_model
 from ..markers import component
+from ..session.load import load_model
 from .values import memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..engine.options import SessionOptions
+    from ..formats.external_data import OpenData
     from ..graph import Constant, Model, Port, Value
-    from ..options import SessionOptions
 
 
 @component("api/overrides")
-def load_overridden(source: str | bytes, options: SessionOptions) -> Model:
+def load_overridden(source: str | bytes, options: SessionOptions, open_data: OpenData | None) -> Model:
     unused = set(options._external)
 
     def supply(name: str, dtype: str, shape: list[int]) -> Constant | None:
         if name not in options._initializers:
             return None
         unused.discard(name)
-        constant = memory().to_constant(options._initializers[name].numpy())
+        constant: Constant = memory().to_constant(options._initializers[name].numpy())
         if (constant.dtype, constant.shape) != (dtype, tuple(shape)):
             raise Fail(f"the initializer {name!r} must be {dtype} of shape {shape}")
         return constant
 
-    model = load_model(source, supply)
+    model = load_model(source, supply, open_data)
     if model.is_converted and options._initializers:
         raise Fail("its initializers cannot be replaced, since it is a converted model")
     if unused:

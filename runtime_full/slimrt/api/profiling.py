@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, ParamSpec, TypeVar
 
-    from ..executor import Kernel
+    from ..engine.executor import Kernel
     from ..graph import Node
 
     P = ParamSpec("P")
@@ -70,8 +70,8 @@ class Profiler:
         return (perf_counter_ns() - self._origin) // 1000
 
     def _write(self) -> str:
-        from json import dump
+        from json import dumps
 
         with open(self._path, "w") as file:
-            dump(self._events, file)
+            file.write("[\n" + ",\n".join(map(dumps, self._events)) + "\n]\n")  # tools read it by the line
         return self._path

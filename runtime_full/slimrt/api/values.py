@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
-from .. import components
+from .. import components, registry
+from ..components import Extra
 from ..dtypes import DTYPES, onnx_name
+from ..session.load import has_numpy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from .memory import Memory
 
-
-def memory(device_type: str = "cpu") -> type[Memory]:
+def memory(device_type: str = "cpu") -> Any:
     """What makes tensors on a device."""
     if device_type.lower() != "cpu":
         raise RuntimeError(f"slimrt does not support the device {device_type!r}")
-    found: type[Memory] = components.need("api/memory")
-    return found
+    return (
+        components.need(registry.API_MEMORY) if has_numpy() else components.need(registry.ARRAYS_PLAIN_MEMORY)
+    )
 
 
 def _dtype_of(array: Any) -> str:
+    if isinstance(array, memoryview):
+        return str(memory().dtype_of(array))
     return "string" if array.dtype == object else str(array.dtype.name)
 
 
 class OrtDevice:
+    def __init__(self, c_ort_device: object = None) -> None:
+        """There is only the CPU."""
+
+    cpu = Extra()
+    default_memory = Extra()
+    _get_c_device = Extra()
+
     @staticmethod
     def make(ort_device_name: str, device_id: int, vendor_id: int = -1) -> OrtDevice:
         memory(ort_device_name)
@@ -41,8 +51,11 @@ class OrtDevice:
 class OrtValue:
     """A feed or a result. It shares its memory with the array that it is made from, and with `numpy()`."""
 
-    def __init__(self, value: Any) -> None:
-        self._value = value
+    def __init__(self, ortvalue: Any, numpy_obj: object = None, session: object = None) -> None:
+        self._value: Any = ortvalue._value if isinstance(ortvalue, OrtValue) else ortvalue
+
+    _ortvalue = Extra()
+    _get_c_value = Extra()
 
     @classmethod
     def ortvalue_from_numpy(
@@ -67,6 +80,7 @@ class OrtValue:
         device_type: str = "cpu",
         device_id: int = 0,
         vendor_id: int = -1,
+        memory_info: object = None,
     ) -> OrtValue:
         return cls(memory(device_type).allocate(shape, element_type))
 
@@ -77,7 +91,8 @@ class OrtValue:
         memory().overwrite(self._value, data)
 
     def data_ptr(self) -> int:
-        return int(self._value.ctypes.data)
+        value = self._value
+        return int(memory().address_of(value) if isinstance(value, memoryview) else value.ctypes.data)
 
     def device_name(self) -> str:
         return "cpu"
@@ -100,7 +115,7 @@ class OrtValue:
         return self._value is not None
 
     def is_tensor(self) -> bool:
-        return hasattr(self._value, "dtype")
+        return hasattr(self._value, "shape")
 
     def is_sparse_tensor(self) -> bool:
         return False

@@ -1,6 +1,9 @@
 """onnxruntime's extension module, where programs find its exceptions."""
 
-from ..environment import get_device
+from ..api.environment import get_available_providers, get_device
+from ..api.signature import ModelMetadata, NodeArg
+from ..components import extra as __getattr__  # noqa: F401
+from ..engine.options import ExecutionMode, GraphOptimizationLevel, RunOptions, SessionOptions
 from ..errors import (
     DeviceReset,
     EngineError,
@@ -18,9 +21,6 @@ from ..errors import (
     NotImplemented,
     RuntimeException,
 )
-from ..options import ExecutionMode, GraphOptimizationLevel, RunOptions, SessionOptions
-from ..providers.choosing import get_available_providers
-from ..signature import ModelMetadata, NodeArg
 
 __all__ = [
     "DeviceReset",

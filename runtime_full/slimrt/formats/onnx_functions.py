@@ -19,12 +19,10 @@ class Functions:
     """Thirty functions that each call the next twice make a billion nodes, so calls are priced first."""
 
     def __init__(self, functions: list[Message], graph: Message) -> None:
-        self._by_name = {
-            (it.text(FunctionProto.DOMAIN), it.text(FunctionProto.NAME), it.text(FunctionProto.OVERLOAD)): it
-            for it in functions
-        }
+        key_fields = FunctionProto.DOMAIN, FunctionProto.NAME, FunctionProto.OVERLOAD
+        self._by_name = {tuple(map(function.text, key_fields)): function for function in functions}
         self._costs: dict[Message, int | None] = {}  # None while a function is being priced
-        self._allowance = MAX_EXPANSION + len(graph.data)
+        self._allowance = MAX_EXPANSION + sum(message.size for message in (graph, *functions))
         if functions:
             self._charge(self._cost(graph.messages(GraphProto.NODE), 0))
 
@@ -53,7 +51,8 @@ class Functions:
         total = _NODE_BYTES * len(nodes) if depth else 0
         for node in nodes:
             check_depth(depth)
-            total += sum(self._attribute_cost(it, depth) for it in node.messages(NodeProto.ATTRIBUTE))
+            for attribute in node.messages(NodeProto.ATTRIBUTE):
+                total += self._attribute_cost(attribute, depth)
             if function := self.called_by(node):
                 if function not in self._costs:
                     self._costs[function] = None

@@ -18,7 +18,7 @@ from .onnx_fields import (
     TensorProto,
 )
 from .onnx_types import read_port, type_string
-from .protobuf import Message
+from .protobuf import SMALL, Message, long_lists
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from .onnx_functions import Functions
     from .onnx_tensors import TensorReader
 
-_SHORT = 64  # bytes
+_MAX_CACHED_BYTES = 64
+_LIST_TYPES = b"\xa0\1\6", b"\xa0\1\7", b"\xa0\1\10"  # how an attribute of floats, ints or strings ends
 _CONSTANT_FORMS = {
     "value_float": (float, "float32"),
     "value_int": (int, "int64"),
@@ -74,7 +75,7 @@ class GraphReader:
     def __init__(self, tensors: TensorReader, functions: Functions) -> None:
         self._tensors = tensors
         self._functions = functions
-        self._short: dict[bytes | None, dict[str, Any]] = {}
+        self._cache: dict[bytes | None, dict[str, Any]] = {}
         self._captures: dict[Graph, list[Value]] = {}
         self.opsets: dict[str, int] = {}  # those that only functions import
         self.defaults: dict[str, Constant] = {}
@@ -84,7 +85,9 @@ class GraphReader:
         initializers = self._initializers(message)
         ports = [read_port(info) for info in message.messages(GraphProto.INPUT)]
         if overridable:
-            self.defaults = {it.name: initializers.pop(it.name) for it in ports if it.name in initializers}
+            self.defaults = {
+                port.name: initializers.pop(port.name) for port in ports if port.name in initializers
+            }
         ports = [port for port in ports if port.name not in initializers]
         inputs = [scope.define(port.name) for port in ports]
         if not scope.outer:  # what subgraphs declare is often wrong
@@ -104,13 +107,12 @@ class GraphReader:
 
     def _initializers(self, graph: Message) -> dict[str, Constant]:
         found = {
-            it.text(TensorProto.NAME): self._tensors.dense(it, initializer=True)
-            for it in graph.messages(GraphProto.INITIALIZER)
+            dense.text(TensorProto.NAME): self._tensors.dense(dense, initializer=True)
+            for dense in graph.messages(GraphProto.INITIALIZER)
         }
         for sparse in graph.messages(GraphProto.SPARSE_INITIALIZER):
-            found[sparse.message(SparseTensorProto.VALUES).text(TensorProto.NAME)] = self._tensors.sparse(
-                sparse
-            )
+            name = sparse.message(SparseTensorProto.VALUES).text(TensorProto.NAME)
+            found[name] = self._tensors.sparse(sparse)
         return found
 
     def _nodes(self, messages: list[Message], scope: Scope) -> list[Node]:
@@ -156,9 +158,12 @@ class GraphReader:
         opsets = read_opsets(function, FunctionProto.OPSET_IMPORT)
         self.opsets = opsets | self.opsets
         scope = Scope(None, caller.opsets | opsets, caller.depth + 1)
-        scope.arguments = self._arguments(function.messages(FunctionProto.ATTRIBUTE_PROTO), scope) | arguments
+        # Defaults are read in a twin of the scope, or it would hold itself, and the caller's weights with it.
+        twin = Scope(None, scope.opsets, scope.depth)
+        scope.arguments = self._arguments(function.messages(FunctionProto.ATTRIBUTE_PROTO), twin) | arguments
         names = function.texts(FunctionProto.INPUT)
-        scope.values = dict.fromkeys(names) | dict(zip(names, inputs))
+        twin.arguments = arguments
+        twin.values = scope.values = dict.fromkeys(names) | dict(zip(names, inputs))
         nodes = self._nodes(function.messages(FunctionProto.NODE), scope)
         results = function.texts(FunctionProto.OUTPUT)
         if len(outputs) > len(results):
@@ -186,13 +191,13 @@ class GraphReader:
         """Exporters repeat a few short attributes thousands of times, so each of those is read once."""
         attributes = {}
         for span in node.spans(NodeProto.ATTRIBUTE):
-            key = node.data[span] if span.stop - span.start < _SHORT else None
-            if (found := self._short.get(key)) is None:
+            key = node.data[span] if span.stop - span.start < _MAX_CACHED_BYTES else None
+            if (found := self._cache.get(key) or _long_list(node.data, span)) is None:
                 message = Message(node.data, span)
                 arguments = self._arguments([message], scope).items()
                 found = {name: self._attribute(*argument, scope.depth) for name, argument in arguments}
                 if key and not message.fields.keys() & (AttributeProto.G, AttributeProto.REF_ATTR_NAME):
-                    self._short[key] = found
+                    self._cache[key] = found
             attributes.update(found)
         return attributes
 
@@ -219,6 +224,11 @@ class GraphReader:
             case AttributeType.TYPE_PROTO:
                 return type_string(message.message(AttributeProto.TP))
         raise InvalidGraph(f"the attribute {message.text(AttributeProto.NAME)!r} has a type that no op takes")
+
+
+def _long_list(data: Any, span: slice) -> dict[str, Any] | None:
+    is_long = span.stop - span.start > SMALL and data[span.stop - 3 : span.stop] in _LIST_TYPES
+    return lists.attribute(data[span]) if is_long and (lists := long_lists()) else None
 
 
 def _floats(data: bytes) -> tuple[float, ...]:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import struct
 from math import prod
 
-from .. import itt
 from ..dtypes import bit_width, from_code
-from ..errors import InvalidGraph, NoSuchFile
+from ..errors import InvalidGraph
 from ..graph import Constant
 from .limits import check_length, checked_shape, stored_length
 from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
@@ -16,15 +14,15 @@ from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import BinaryIO, TypeAlias
+    from typing import TypeAlias
 
+    from .external_data import ExternalData
     from .protobuf import Message
 
     # From an initializer's name, dtype and shape to what the user supplies in its place, if anything.
     Supply: TypeAlias = Callable[[str, str, list[int]], Constant | None]
 
 MAX_DENSIFIED_BYTES = 2**30  # for all of a model's sparse tensors together
-_LARGE = 2**16
 
 
 def string_map(message: Message, number: int) -> dict[str, str]:
@@ -37,13 +35,10 @@ def string_map(message: Message, number: int) -> dict[str, str]:
 class TensorReader:
     """Copies each tensor into a buffer of its own: raw_data has no alignment, and BLAS is slow without."""
 
-    def __init__(self, file: BinaryIO | None, folder: str | None, supply: Supply | None) -> None:
+    def __init__(self, external: ExternalData, supply: Supply | None) -> None:
         self._supply = supply
-        self._file = file
-        self._folder = folder
+        self._external = external
         self._densified = 0
-        self._ranges: dict[tuple[str, int, int], bytes] = {}
-        self._bytes_read: dict[str, int] = {}
 
     def dense(self, tensor: Message, initializer: bool = False) -> Constant:
         name = tensor.text(TensorProto.NAME)
@@ -57,11 +52,11 @@ class TensorReader:
             data = tuple(tensor.texts(TensorProto.STRING_DATA))
         elif tensor.integer(TensorProto.DATA_LOCATION):
             entries = string_map(tensor, TensorProto.EXTERNAL_DATA)
-            data = self._external(entries, stored_length(dtype, shape), label)
+            data = self._external.read(entries, stored_length(dtype, shape), label)
         elif spans := tensor.spans(TensorProto.RAW_DATA):
-            data = self._raw(tensor, spans[-1])
+            data = tensor.data[spans[-1]]
         elif spans := tensor.spans(TensorProto.FLOAT_DATA) + tensor.spans(TensorProto.DOUBLE_DATA):
-            data = b"".join([self._raw(tensor, span) for span in spans])
+            data = b"".join([tensor.data[span] for span in spans])
         else:
             data = _from_integers(tensor, dtype)
         check_length(data, dtype, shape, label)
@@ -95,56 +90,6 @@ class TensorReader:
                 at = at * extent + coordinate
             data[at * width : (at + 1) * width] = values.data[item * width : (item + 1) * width]
         return Constant(values.dtype, shape, data)
-
-    def _raw(self, tensor: Message, span: slice) -> bytes:
-        # Copying through the mapping would make the weights resident twice.
-        if self._file and span.stop - span.start > _LARGE:
-            self._file.seek(span.start)
-            return self._file.read(span.stop - span.start)
-        return bytes(tensor.data[span])
-
-    def _external(self, entries: dict[str, str], expected: int, label: str) -> bytes:
-        location = entries.get("location", "")
-        where = f"{label} has its data in {location!r}"
-        if self._folder is None:
-            raise InvalidGraph(f"{where}, so the model must be loaded from its path and not from bytes")
-        if os.path.isabs(location) or "\0" in location or not self._is_inside(self._folder, location):
-            raise InvalidGraph(f"{where}, which is outside the model's folder")
-        path = os.path.realpath(os.path.join(self._folder, location))
-        if not os.path.isfile(path):
-            raise NoSuchFile(f"{where}, which is missing")
-        offset, length = entries.get("offset", "0"), entries.get("length", str(expected))
-        if not (offset.isdecimal() and length.isdecimal()) or int(length) != expected:
-            raise InvalidGraph(
-                f"{where} at offset {offset!r} with length {length!r}, but needs {expected} bytes"
-            )
-        if itt.collector:
-            itt.collector.read_data(location)
-        return self._read_range(path, int(offset), expected, where)
-
-    def _read_range(self, path: str, offset: int, length: int, where: str) -> bytes:
-        """Tensors that name one range share it, and overlaps cannot multiply a file without bound."""
-        key, size = (path, offset, length), os.path.getsize(path)
-        if offset + length > size:
-            raise InvalidGraph(f"{where}, which is too short for {length} bytes at offset {offset}")
-        if key not in self._ranges:
-            self._bytes_read[path] = self._bytes_read.get(path, 0) + length
-            if self._bytes_read[path] > 2 * size:
-                raise InvalidGraph(f"{where}, where tensors overlap to more than twice the file's size")
-            with open(path, "rb") as file:
-                file.seek(offset)
-                self._ranges[key] = file.read(length)
-        return self._ranges[key]
-
-    def _is_inside(self, folder: str, location: str) -> bool:
-        """Links may lead where the model's own file really is: model caches keep both in a store of blobs."""
-        if os.path.normpath(location).split(os.sep)[0] == "..":
-            return False
-        homes = [os.path.realpath(folder)]
-        if self._file:
-            homes.append(os.path.dirname(os.path.realpath(self._file.name)))
-        target = os.path.realpath(os.path.join(folder, location))
-        return any(target.startswith(os.path.join(home, "")) for home in homes)
 
 
 def _from_integers(tensor: Message, dtype: str) -> bytes:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from array import array
+
 from ..components import kernel_id
 from ..dtypes import DTYPES, from_onnx_name
 from ..errors import Fail
-from ..files import write_atomically
-from ..graph import Constant, Graph, Node, Value
-from ..markers import component
-from ..signature import completed
+from ..graph import Constant, Graph, Node, Value, completed
+from ..system import write_atomically
 from .onnx_fields import (
     AttributeProto,
     AttributeType,
@@ -26,10 +26,16 @@ from .protobuf import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeAlias
 
+    from ..engine.options import SessionOptions
     from ..graph import DeclaredShape, Model, Port
+    from .data_writer import DataWriter
     from .protobuf import Fields
+
+    # From a constant and its name to a TensorProto.
+    Initializer: TypeAlias = Callable[[Constant, str], Fields]
 
 MAX_PROTOBUF_BYTES = 2**31 - 1
 # An empty list has no item to tell its type by, but in ONNX's ops the end of its name does.
@@ -40,15 +46,21 @@ _FLOAT_LISTS = (
 _STRING_LISTS = ("activations", "modes", "stopwords", "string_vocabulary", "strings")
 
 
-@component("api/optimized_model_filepath")
-def write_onnx(model: Model, path: str) -> None:
-    chunks = encode_onnx(model)
+def write_onnx(model: Model, options: SessionOptions) -> None:
+    path = options.optimized_model_filepath
+    kind = options._entries.get("session.save_model_format") or path[-4:].upper()
+    if kind in ("ORT", ".ORT"):
+        raise Fail("slimrt does not write the .ort format; use `slimrt convert`")
+    data: DataWriter | None = options._extras.get("data_writer")
+    chunks = encode_onnx(model, data.begin() if data else None)
     if sum(map(len, chunks)) > MAX_PROTOBUF_BYTES:
         raise Fail(f"{path} would pass protobuf's limit of 2 GB; use `slimrt convert`")
+    if data:
+        data.write(model)
     write_atomically(path, chunks)
 
 
-def encode_onnx(model: Model) -> list[Any]:
+def encode_onnx(model: Model, initializer: Initializer | None = None) -> list[Any]:
     """The file, as buffers that follow each other."""
     opsets, metadata = {"ai.onnx": 16} | model.opsets, model.metadata
     message = {
@@ -58,7 +70,7 @@ def encode_onnx(model: Model) -> list[Any]:
         ModelProto.DOMAIN: metadata["domain"],
         ModelProto.MODEL_VERSION: metadata["version"],
         ModelProto.DOC_STRING: metadata["description"],
-        ModelProto.GRAPH: GraphWriter(opsets).main(model),
+        ModelProto.GRAPH: GraphWriter(opsets, initializer or tensor_fields).main(model),
         ModelProto.OPSET_IMPORT: [
             {OperatorSetIdProto.DOMAIN: domain.removesuffix("ai.onnx"), OperatorSetIdProto.VERSION: version}
             for domain, version in opsets.items()
@@ -74,7 +86,8 @@ def encode_onnx(model: Model) -> list[Any]:
 class GraphWriter:
     """Passes and inlining leave names repeated or empty, and ONNX wants each once in the whole model."""
 
-    def __init__(self, opsets: dict[str, int]) -> None:
+    def __init__(self, opsets: dict[str, int], initializer: Initializer) -> None:
+        self._initializer = initializer
         self._opsets = opsets
         self._names: dict[Value | None, str] = {None: ""}
         self._value_names: set[str] = set()
@@ -85,7 +98,7 @@ class GraphWriter:
         graph = model.graph
         self._names.update(zip(graph.inputs, [port.name for port in graph.input_ports]))
         self._value_names.update(port.name for port in graph.input_ports + graph.output_ports)
-        self._initializers += [_tensor(constant, name) for name, constant in model.defaults.items()]
+        self._initializers += [self._initializer(constant, name) for name, constant in model.defaults.items()]
         ports = [*map(completed, graph.output_ports, graph.outputs)]
         return self._graph(graph, ports, [port.name for port in ports]) | {
             GraphProto.INITIALIZER: self._initializers,
@@ -118,7 +131,7 @@ class GraphWriter:
         if value and value not in self._names:
             self._names[value] = _unique(value.name, self._value_names)
             if value.constant:
-                self._initializers.append(_tensor(value.constant, self._names[value]))
+                self._initializers.append(self._initializer(value.constant, self._names[value]))
         return self._names[value]
 
     def _node(self, node: Node) -> Fields:
@@ -127,7 +140,7 @@ class GraphWriter:
         domain, _, op = node.op.rpartition(".")
         # Among outputs that have names, one with no name and no reader was omitted.
         named = any(value.name for value in node.outputs)
-        outputs = [None if named and not (it.name or it.users) else it for it in node.outputs]
+        outputs = [None if named and not (value.name or value.users) else value for value in node.outputs]
         return {
             NodeProto.INPUT: [*map(self._name, node.inputs)],
             NodeProto.OUTPUT: [*map(self._name, outputs)],
@@ -141,10 +154,11 @@ class GraphWriter:
         if isinstance(value, Graph):
             kind, field, value = AttributeType.GRAPH, AttributeProto.G, self._subgraph(value)
         elif isinstance(value, Constant):
-            kind, field, value = AttributeType.TENSOR, AttributeProto.T, _tensor(value, "")
+            kind, field, value = AttributeType.TENSOR, AttributeProto.T, tensor_fields(value, "")
         elif op == "Optional":
             kind, field, value = AttributeType.TYPE_PROTO, AttributeProto.TP, _type(value)
         else:
+            value = tuple(value) if isinstance(value, array) else value
             kind = _plain_kind(name, value)
             field = kind + 1  # as AttributeProto numbers its numbers, strings and their lists
         return {AttributeProto.NAME: name, field: value, AttributeProto.TYPE: kind}
@@ -167,7 +181,7 @@ def _unique(name: str, taken: set[str]) -> str:
     return name
 
 
-def _tensor(constant: Constant, name: str) -> Fields:
+def tensor_fields(constant: Constant, name: str) -> Fields:
     return {
         TensorProto.DIMS: constant.shape,
         TensorProto.DATA_TYPE: DTYPES.index(constant.dtype) + 1,

@@ -1,25 +1,30 @@
 """From the plain data of plain_encoding.py back to a graph, taking none of its structure on trust.
 
 A value is known by its position among those in scope, so no data can spell a cycle.
-The dtypes and shapes of computed values cannot be checked here; see shapes/distrusting.py.
+The dtypes and shapes of computed values cannot be checked here; see `infer_afresh`.
 """
 
 from __future__ import annotations
 
-from ..dtypes import DTYPES, from_onnx_name
-from ..errors import MALFORMED, InvalidGraph
+from array import array
+
+from ..dtypes import DTYPES, FORMATS, from_onnx_name
+from ..errors import InvalidGraph
 from ..graph import Constant, Graph, Model, Node, OpenDim, Port, Value
 from .limits import check_default, check_depth, check_length, check_rank, check_type_depth, checked_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
     from typing import Any
 
     from ..graph import Shape
 
 _BLANK = type(None)
 _TEXTS = ("producer_name", "domain", "description", "graph_description")
+
+# What taking a file's JSON on trust raises where it is wrong.
+DAMAGED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 def decode_model(data: Any, buffers: Sequence[Any]) -> Model:
@@ -36,7 +41,7 @@ def decode_graph(data: Any, buffers: Sequence[Any]) -> Graph:
 def _guarded(decode: Callable[[], Any]) -> Any:
     try:
         return decode()
-    except MALFORMED as error:
+    except DAMAGED as error:
         raise InvalidGraph(f"its graph is malformed: {error!r}") from error
 
 
@@ -53,6 +58,10 @@ class Decoder:
         self._dims = [*map(OpenDim, _all(data["dims"], str, _BLANK))]
         self._types = [(_dtype(dtype), self._shape(shape)) for dtype, shape in data["types"]]
         self._tensors = [_tensor(buffers, *row) for row in data["tensors"]]
+        self._lists = {
+            at: _list(self._tensors[at], texts) for at, texts in dict(data.get("lists", ())).items()
+        }
+        self._tuples: dict[int, tuple[Any, ...]] = {}
         self._in_scope = [Value(self._tensors[index], str(name)) for name, index in data["constants"]]
 
     def model(self) -> Model:
@@ -78,7 +87,7 @@ class Decoder:
         outputs = [self._in_scope[index] for index in data["outputs"]]
         del self._in_scope[outer:]
         input_ports, output_ports = (
-            [_port(*row) for row in data[it]] for it in ("input_ports", "output_ports")
+            [_port(*row) for row in data[key]] for key in ("input_ports", "output_ports")
         )
         if (len(inputs), len(outputs)) != (len(input_ports), len(output_ports)):
             raise ValueError("a graph's ports and values differ in number")
@@ -90,17 +99,23 @@ class Decoder:
         if type(op) is not str or type(opset) is not int or not outputs:
             raise ValueError(f"the node {name!r} lacks an op, an opset or an output")
         values = [None if index is None else self._in_scope[index] for index in inputs]
-        attributes = {key: self._attribute(value, depth) for key, value in stored.items()}
+        attributes = {key: self._attribute(key, value, depth) for key, value in stored.items()}
         node = Node(op, values, attributes, 0, opset=opset, name=str(name))
         node.outputs = self._define(outputs, node)
         node.attach()
         return node
 
-    def _attribute(self, value: Any, depth: int) -> Any:
+    def _attribute(self, name: str, value: Any, depth: int) -> Any:
         if type(value) is dict:
-            return (
-                self._graph(value["graph"], depth + 1) if "graph" in value else self._tensors[value["tensor"]]
-            )
+            if "graph" in value:
+                return self._graph(value["graph"], depth + 1)
+            if "list" not in value:
+                return self._tensors[value["tensor"]]
+            # C reads a forest's lists as they are. Making an object of each item would be most of its load.
+            items = self._lists[at := value["list"]]
+            if name.startswith(("nodes_", "class_", "target_")):
+                return items
+            return self._tuples.get(at) or self._tuples.setdefault(at, (*items,))
         if type(value) is list:
             return tuple(_all(value, int, float, str))
         return _all([value], int, float, str)[0]
@@ -132,6 +147,23 @@ def _tensor(buffers: Sequence[Any], dtype: str, shape: list[int], stored: Any) -
     data = tuple(_all(stored, str)) if _dtype(dtype) == "string" else buffers[stored]
     check_length(data, dtype, checked_shape(_all(shape, int), "a tensor"), "a tensor")
     return Constant(dtype, shape, data)
+
+
+class Names(array):  # type: ignore[type-arg]
+    """A list of strings, held as their positions among `texts`."""
+
+    texts: Sequence[str]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.texts.__getitem__, super().__iter__())
+
+
+def _list(tensor: Constant, texts: list[str]) -> Any:
+    """The tensor's numbers, or the texts at those positions."""
+    items: Any = (Names if texts else array)(FORMATS[tensor.dtype], bytes(tensor.data))
+    if texts:
+        items.texts = _all(texts, str)
+    return items
 
 
 def _port(name: str, declared: str, shape: Any, denotations: Any) -> Port:

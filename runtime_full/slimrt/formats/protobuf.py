@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import struct
 
+from .. import components, itt, registry
 from ..errors import InvalidProtobuf
+from .file_bytes import FileBytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeAlias
 
+    from .long_lists import LongLists
+
     # A message to write, by field number. A list or a tuple is a repeated field, and None an absent one.
     Fields: TypeAlias = dict[int, Any]
 
-_FIXED64, _DELIMITED, _FIXED32 = 1, 2, 5  # wire types; a varint is 0
+_FIXED64, _DELIMITED, _GROUP, _FIXED32 = 1, 2, 3, 5  # wire types; a varint is 0
+SMALL = 4096  # bytes
+_MAX_GROUP_DEPTH = 100
 
 
 def _varint(data: Any, at: int, end: int) -> tuple[int, int]:
@@ -26,7 +32,7 @@ def _varint(data: Any, at: int, end: int) -> tuple[int, int]:
         if byte < 0x80:
             return (value + 2**63) % 2**64 - 2**63 if shift == 63 else value, at
         shift += 7
-    raise InvalidProtobuf(f"it is cut off or is not ONNX (bad number at byte {at})")
+    raise InvalidProtobuf("it is cut off or is not ONNX (bad number)")
 
 
 class Message:
@@ -35,10 +41,14 @@ class Message:
     __slots__ = ("data", "fields", "size")
 
     def __init__(self, data: Any, span: slice) -> None:
-        self.data = data
         self.size: int = span.stop - span.start
+        # One read serves a small message and all within it. A block build could cut an `if` here.
+        is_read_whole = type(data) is FileBytes and self.size < SMALL
+        data, span = (data[span], slice(0, self.size)) if is_read_whole else (data, span)
+        self.data = data
         self.fields: dict[int, list[Any]] = {}
         fields, at, end = self.fields, span.start, span.stop
+        groups: list[Any] = []  # those that are being skipped: each one's last key, and the fields around it
         while at < end:
             # Nearly every key and length is one byte, and this loop is most of a model's load time.
             key = data[at]
@@ -48,17 +58,26 @@ class Message:
                 key, at = _varint(data, at, end)
             wire = key & 7
             value: Any
-            if wire & ~_DELIMITED:  # a fixed width, or not a wire type
+            if wire & ~_DELIMITED:  # a fixed width, a group, or not a wire type
+                if wire == _GROUP and len(groups) < _MAX_GROUP_DEPTH:
+                    groups.append((key + 1, fields))
+                    fields = {}
+                    continue
+                if groups and key == groups[-1][0]:
+                    fields = groups.pop()[1]
+                    continue
                 value = 4 if wire == _FIXED32 else 8 if wire == _FIXED64 else -1
             elif at < end and (value := data[at]) < 0x80:
                 at += 1
             else:
                 value, at = _varint(data, at, end)
             if key < 8 or (wire and not 0 <= value <= end - at):
-                raise InvalidProtobuf(f"it is cut off or is not ONNX (bad field at byte {at})")
+                raise InvalidProtobuf("it is cut off or is not ONNX (bad field)")
             if wire:  # all but varints are spans
                 value = slice(at, at := at + value)
             fields.setdefault(key >> 3, []).append(value)
+        if groups:
+            raise InvalidProtobuf("it is cut off or is not ONNX (bad field)")
 
     def spans(self, number: int) -> list[slice]:
         spans = self.fields.get(number, [])
@@ -69,14 +88,17 @@ class Message:
 
     def integers(self, number: int) -> list[int]:
         """A repeated integer field, packed or not."""
-        values = []
+        values: list[int] = []
         for item in self.fields.get(number, ()):
             if type(item) is int:
                 values.append(item)
                 continue
-            at = item.start
-            while at < item.stop:
-                value, at = _varint(self.data, at, item.stop)
+            packed, at = self.data[item], 0
+            if len(packed) > SMALL and (lists := long_lists()) and (whole := lists.integers(packed)):
+                values += whole
+                continue
+            while at < len(packed):
+                value, at = _varint(packed, at, len(packed))
                 values.append(value)
         return values
 
@@ -103,8 +125,18 @@ class Message:
         return [Message(self.data, span) for span in self.spans(number)]
 
     def message(self, number: int) -> Message:
-        """An absent message reads as an empty one."""
-        return Message(self.data, self.spans(number)[-1] if number in self.fields else slice(0, 0))
+        """An absent message reads as an empty one, and one that occurs twice as both merged."""
+        if len(spans := self.spans(number)) == 1:
+            return Message(self.data, spans[0])
+        data = self.joined(number)
+        return Message(data, slice(0, len(data)))
+
+
+def long_lists() -> type[LongLists] | None:
+    """It changes only speed, so a build may do without it."""
+    itt.see(registry.FORMAT_LONG_LISTS)
+    found: type[LongLists] | None = components.find(registry.FORMAT_LONG_LISTS)
+    return found
 
 
 def encode(message: Fields) -> list[Any]:

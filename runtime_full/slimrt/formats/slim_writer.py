@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from binascii import crc32
 
-from ..files import write_atomically
+from ..system import write_atomically
 from .plain_encoding import encode_model
 from .slim_reader import SLIM_VERSION
 
@@ -28,19 +28,23 @@ _SAFETENSORS_DTYPES = {
 
 def write_slim(model: Model, path: str) -> None:
     data, weights = encode_model(model)
-    graph, layout = _to_json(data), Layout()
-    layout.add("graph", graph)
-    layout.add("checksum", checksum := bytearray(4))
+    layout = Layout()
+    layout.add("graph", _to_json(data))
     for index, weight in enumerate(weights):
         # safetensors allows no gaps, so padding is an entry too.
         if gap := -layout.size % ALIGNMENT:
             layout.add(f"padding/{index}", bytes(gap))
         dtype = _SAFETENSORS_DTYPES.get(weight.dtype)
         layout.add(f"weight/{index}", weight.data, (dtype, weight.shape) if dtype else None)
-    header = _to_json({"__metadata__": {"slimrt": str(SLIM_VERSION)}} | layout.entries)
+    layout.add("checksum", checksum := bytearray(4))
+    version = SLIM_VERSION if "lists" in data else 2  # the oldest that can hold it
+    header = _to_json({"__metadata__": {"slimrt": str(version)}} | layout.entries)
     header += b" " * (-(8 + len(header)) % ALIGNMENT)
     header = len(header).to_bytes(8, "little") + header
-    checksum[:] = crc32(header + graph).to_bytes(4, "little")
+    crc = crc32(header)
+    for chunk in layout.chunks[:-1]:
+        crc = crc32(chunk, crc)
+    checksum[:] = crc.to_bytes(4, "little")
     write_atomically(path, [header, *layout.chunks])
 
 

@@ -1,1 +1,1 @@
-"""Graph rewrites, and the driver that applies them."""
+"""Graph rewrites. engine/rewriter.py applies them."""

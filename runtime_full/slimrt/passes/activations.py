@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from math import inf, pi
+from math import pi
 
 from ..graph import Node, Value
 from ..markers import rewrite
-from .patterns import both_ways, factors, near, scalar, sole_producer, with_scalar
+from .patterns import both_ways, factors, feeds_step, near, scalar, sole_producer, with_scalar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+_FLOAT32_MAX = 3.4028234663852886e38
 # The activations that both FusedConv and FusedGemm take, with their attributes' defaults.
 _PARAMETERS: dict[str, dict[str, float]] = {
     "Relu": {},
@@ -59,7 +60,9 @@ def _gelu_curves(node: Node, op: str) -> Iterator[tuple[Value, Any]]:
 
 
 @rewrite(
+    "pass/fuse_gelu",
     level="extended",
+    priority=390,
     on=["Div", "Mul"],
     creates=["com.microsoft.Gelu"],
     aliases=["GeluFusion", "GeluFusionL1", "GeluFusionL2"],
@@ -71,7 +74,14 @@ def fuse_gelu(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Div", "Mul"], creates=["com.microsoft.FastGelu"], aliases=["FastGeluFusion"])
+@rewrite(
+    "pass/fuse_tanh_gelu",
+    level="extended",
+    priority=380,
+    on=["Div", "Mul"],
+    creates=["com.microsoft.FastGelu"],
+    aliases=["FastGeluFusion"],
+)
 def fuse_tanh_gelu(node: Node) -> Node | None:
     for x, argument in _gelu_curves(node, "Tanh"):
         if _is_gelu_cubic(argument, x):
@@ -79,7 +89,14 @@ def fuse_tanh_gelu(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Mul"], creates=["com.microsoft.QuickGelu"], aliases=["QuickGeluFusion"])
+@rewrite(
+    "pass/fuse_swish",
+    level="extended",
+    priority=370,
+    on=["Mul"],
+    creates=["com.microsoft.QuickGelu"],
+    aliases=["QuickGeluFusion"],
+)
 def fuse_swish(node: Node) -> Node | None:
     """x * sigmoid(alpha * x), which is SiLU where alpha is 1."""
     for x, gate in both_ways(node):
@@ -95,20 +112,42 @@ def _clip_bounds(node: Node) -> tuple[float | None, ...]:
     """They were attributes before opset 11. None is a bound that only a run gives."""
     low, high = [*node.inputs, None, None][1:3]
     return (
-        scalar(low) if low else node.attributes.get("min", -inf),
-        scalar(high) if high else node.attributes.get("max", inf),
+        scalar(low) if low else node.attributes.get("min", -_FLOAT32_MAX),
+        scalar(high) if high else node.attributes.get("max", _FLOAT32_MAX),
     )
 
 
-@rewrite(level="extended", on=["Div", "Mul"], creates=["HardSigmoid", "Mul"])
+def _follows_layer(value: Value, depth: int = 4) -> bool:
+    """Whether it comes from a convolution or a matrix product, perhaps through a norm, a bias or a view."""
+    node = value.producer
+    if not node or not depth:
+        return False
+    if node.op.endswith(("Conv", "ConvTranspose", "Gemm", "Linear", "MatMul")):
+        return True
+    return any(source and _follows_layer(source, depth - 1) for source in node.inputs)
+
+
+@rewrite(
+    "pass/fuse_hard_sigmoid",
+    level="extended",
+    priority=360,
+    on=["Div", "Mul"],
+    creates=["HardSigmoid", "Mul"],
+)
 def fuse_hard_sigmoid(node: Node) -> Node | None:
-    """clip(x + 3, 0, 6) / 6, alone or as the gate of hard-swish."""
+    """clip(x + 3, 0, 6) / 6, alone or as the gate of hard-swish.
+
+    HardSigmoid rounds differently. That is harmless only after a layer, whose last digits depend on the
+    order of its sums anyway.
+    """
     number, terms = factors(node.output)
-    for gate, *others in (terms, terms[::-1]) if near(number, 1 / 6) and len(terms) < 3 else ():
+    if not near(number, 1 / 6) or len(terms) > 2:
+        return None
+    for gate, *others in terms, terms[::-1]:
         match sole_producer(gate):
             case Node("Clip", [Value(producer=shift), *_]) as clip if _clip_bounds(clip) == (0, 6):
                 x, three = with_scalar(shift, "Add")
-                if three == 3:
+                if three == 3 and _follows_layer(x) and not feeds_step(node):
                     fused = Node("HardSigmoid", [x], {"alpha": 1 / 6, "beta": 0.5})
                     return Node("Mul", [*others, fused.output]) if others else fused
     return None
@@ -123,7 +162,7 @@ def _hard_swish_input(node: Node) -> Any:
     return None
 
 
-@rewrite(level="extended", on=["Mul"], creates=["HardSwish"])
+@rewrite("pass/fuse_hard_swish", level="extended", priority=350, on=["Mul"], creates=["HardSwish"])
 def fuse_hard_swish(node: Node) -> Node | None:
     x = _hard_swish_input(node)
     return Node("HardSwish", [x]) if x and x.dtype == "float32" and node.opset >= 14 else None
@@ -134,7 +173,9 @@ def _parameters(node: Node) -> dict[str, float]:
 
 
 @rewrite(
+    "pass/fuse_conv_activation",
     level="extended",
+    priority=340,
     on=["Clip", "HardSigmoid", "HardSwish", "LeakyRelu", "Mul", "Relu", "Sigmoid", "Tanh"],
     creates=["com.microsoft.FusedConv"],
     aliases=["ConvActivationFusion"],
@@ -142,8 +183,8 @@ def _parameters(node: Node) -> dict[str, float]:
 def fuse_conv_activation(node: Node) -> Node | None:
     spelled_out = node.op == "Mul"  # hard-swish before opset 14: the product and its gate both read the Conv
     match _hard_swish_input(node) if spelled_out else node.inputs[0]:
-        case Value(producer=Node("Conv") as conv, dtype="float32", users=users) if (
-            len(users) == 1 + spelled_out
+        case Value(producer=Node("Conv") as conv, dtype="float32", users=users) if len(users) == (
+            2 if spelled_out else 1
         ):
             parameters = _clip_bounds(node) if node.op == "Clip" else (*_parameters(node).values(),)
             if None not in parameters:
@@ -155,7 +196,9 @@ def fuse_conv_activation(node: Node) -> Node | None:
 
 
 @rewrite(
+    "pass/fuse_gemm_activation",
     level="extended",
+    priority=330,
     on=["HardSigmoid", "LeakyRelu", "Relu", "Sigmoid", "Tanh"],
     creates=["com.microsoft.FusedGemm"],
     aliases=["GemmActivationFusion"],

@@ -14,17 +14,19 @@ if TYPE_CHECKING:
 
 # Prefixes of the ops whose results are not a function of their inputs.
 RANDOM = ("Random", "Bernoulli", "Multinomial", "Dropout")
-_LARGEST_COMPARED = 64
+_MAX_COMPARED_SIZE = 64
 
 
-@rewrite(level="basic")
+@rewrite("pass/remove_dead_code", level="basic", priority=320)
 def remove_dead_code(node: Node) -> list[Value] | None:
     """A node whose results nobody reads."""
     return None if node.is_used else []
 
 
 @rewrite(
+    "pass/remove_identity",
     level="basic",
+    priority=310,
     on=["Cast", "Dropout", "Identity"],
     aliases=["EliminateIdentity", "EliminateDropout", "CastElimination"],
 )
@@ -42,20 +44,22 @@ def remove_identity(node: Node) -> Value | None:
     return None
 
 
-@rewrite(level="basic", on=["If"], aliases=["ConstantFolding"])
+@rewrite("pass/inline_constant_branch", level="basic", priority=300, on=["If"], aliases=["ConstantFolding"])
 def inline_constant_branch(node: Node) -> list[Value] | None:
-    if condition := node.constant(0):
-        (is_true,) = condition.items()
-        outputs: list[Value] = node.attributes["then_branch" if is_true else "else_branch"].outputs
-        return outputs
-    return None
+    condition = node.constant(0)
+    if not condition or condition.size != 1:
+        return None
+    outputs: list[Value] = node.attributes["then_branch" if any(condition.items()) else "else_branch"].outputs
+    return outputs
 
 
 def _key(item: Any) -> Any:
     """Equal for equal inputs or attributes. Weights are not worth reading, and -0.0 is not 0.0."""
     constant = getattr(item, "constant", item)
-    if type(constant) is Constant and constant.dtype != "string" and constant.size <= _LARGEST_COMPARED:
+    if type(constant) is Constant and constant.dtype != "string" and constant.size <= _MAX_COMPARED_SIZE:
         return constant.dtype, constant.shape, bytes(constant.data)
+    if type(item) is tuple and len(item) > _MAX_COMPARED_SIZE:
+        return id(item)
     return repr(item) if type(item) in (float, tuple) else item
 
 
@@ -64,7 +68,12 @@ def _signature(node: Node) -> tuple[Any, ...]:
     return node.op, node.opset, len(node.outputs), attributes, *map(_key, node.inputs)
 
 
-@rewrite(level="basic", aliases=["CommonSubexpressionElimination"])
+@rewrite(
+    "pass/merge_common_subexpressions",
+    level="basic",
+    priority=290,
+    aliases=["CommonSubexpressionElimination"],
+)
 def merge_common_subexpressions(node: Node, memory: dict[int, Node]) -> list[Value] | None:
     """A node that does what an earlier one does. A stored signature would keep old weights alive."""
     signature = _signature(node)

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
-import numpy as np
+from math import inf, isfinite, sqrt
 
-from ..arrays import NumpyArrays, Tensor, to_array, to_constant
-from ..binding import bind
-from ..errors import LeftOut
+from ..dtypes import bit_width
+from ..errors import Declined, require
 from ..graph import Constant, Node, Value
 from ..markers import rewrite
-from ..shapes import product
+from ..ops.inference import product
 from .cleanup import RANDOM
+from .patterns import both_ways
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..engine.rewriter import Evaluator
 
 # Any result of up to this many bytes is worth keeping. A larger one must replace at least as much.
-_SMALL = 4096
+_SMALL_SIZE = 4096
 # Prefixes of ops. Weights that were stored quantised stay so.
 _NEVER_FOLDED = (*RANDOM, "Dequantize")
 
 
-@rewrite(level="basic", aliases=["ConstantFolding"])
-def fold_constants(node: Node) -> list[Value] | None:
-    return None if node.op.startswith(_NEVER_FOLDED) else _evaluated(node)
+@rewrite("pass/fold_constants", level="basic", priority=270, aliases=["ConstantFolding"])
+def fold_constants(node: Node, *, evaluator: Evaluator) -> list[Value] | None:
+    return None if node.op.startswith(_NEVER_FOLDED) else _evaluated(node, evaluator)
 
 
-@rewrite(level="layout", on=["DequantizeLinear"])
-def fold_small_dequantization(node: Node) -> list[Value] | None:
+@rewrite("pass/fold_small_dequantization", level="layout", priority=260, on=["DequantizeLinear"])
+def fold_small_dequantization(node: Node, *, evaluator: Evaluator) -> list[Value] | None:
     """Biases and the like. By now, providers have seen the quantised form."""
-    return _evaluated(node)
+    return _evaluated(node, evaluator)
 
 
-def _evaluated(node: Node) -> list[Value] | None:
+def _evaluated(node: Node, evaluator: Evaluator) -> list[Value] | None:
     """Run a node whose inputs are all constant, unless keeping its results would cost memory.
 
     Only results of inferred size are computed, so nothing large is allocated just to be refused.
@@ -39,89 +45,106 @@ def _evaluated(node: Node) -> list[Value] | None:
             return None
     constants = {value: value.constant for value in node.inputs if value and value.constant}
     given = sum(constant.size for constant in constants.values())
-    if node.subgraphs or _size(node) > max(given, _SMALL):
+    if node.subgraphs or _size(node) > max(given, _SMALL_SIZE):
         return None
-    arrays = {value: to_array(constant) for value, constant in constants.items()}
-    try:
-        with NumpyArrays.quiet():
-            result = bind(node, NumpyArrays())(*[value and arrays[value] for value in node.inputs])
-    except LeftOut:
-        raise
-    except Exception:
-        return None  # the node may sit in a branch that is never taken
-    results = [*map(NumpyArrays.settle, result if type(result) is tuple else [result])][: len(node.outputs)]
-    released = sum(array.nbytes for value, array in arrays.items() if len(value.users) == 1)
-    added = sum(it.nbytes for it in results if not _is_view(it, [*arrays.values()]))
-    return [Value(to_constant(it)) for it in results] if added <= max(released, _SMALL) else None
+    results, added = evaluator.run(node)
+    released = sum(_bytes(constant) for value, constant in constants.items() if len(value.users) == 1)
+    return [*map(Value, results)] if added <= max(released, _SMALL_SIZE) else None
+
+
+def _bytes(constant: Constant) -> int:
+    """As an array, where a string is a pointer and nothing is narrower than a byte."""
+    return constant.size * (8 if constant.dtype == "string" else max(bit_width(constant.dtype) // 8, 1))
 
 
 def _size(node: Node) -> float:
     """The number of elements in all of a node's results; infinite where that is not known."""
     sizes = [None if output.shape is None else product(output.shape) for output in node.outputs]
-    return sum(size if isinstance(size, int) else np.inf for size in sizes)
+    return sum(size if isinstance(size, int) else inf for size in sizes)
 
 
-def _is_view(result: Tensor, sources: list[Tensor]) -> bool:
-    return result.flags.c_contiguous and any(np.may_share_memory(result, source) for source in sources)
-
-
-@rewrite(level="basic", on=["BatchNormalization"], creates=["Conv"], aliases=["ConvBNFusion"])
-def fold_batch_norm_into_conv(node: Node) -> Node | None:
-    match node.op, node.inputs, node.attributes:
-        case "BatchNormalization", [Value(producer=Node("Conv") as conv), *_], attributes:
-            statistics = [_floats(it) for index in range(1, 5) if (it := node.constant(index))]
+@rewrite(
+    "pass/fold_batch_norm_into_conv",
+    level="basic",
+    priority=250,
+    on=["BatchNormalization"],
+    creates=["Conv"],
+    aliases=["ConvBNFusion"],
+)
+def fold_batch_norm_into_conv(node: Node, *, evaluator: Evaluator) -> Node | None:
+    match node:
+        case Node(_, [Value(producer=Node("Conv") as conv), Value(shape=(channels,)), *_], attributes):
+            statistics = [constant for index in range(1, 5) if (constant := node.constant(index))]
             is_training = attributes.get("training_mode") or len(node.outputs) > 1
-            if not is_training and [it.ndim for it in statistics] == [1] * 4:
-                scale, shift, mean, variance = statistics
-                with NumpyArrays.quiet():
-                    scale = scale / np.sqrt(variance + attributes.get("epsilon", 1e-5))
-                    return _affine_conv(conv, scale, shift - mean * scale)
+            if not is_training and [constant.shape for constant in statistics] == [(channels,)] * 4:
+                gains, shifts, means, variances = map(_floats, statistics)
+                variances = [variance + attributes.get("epsilon", 1e-5) for variance in variances]
+                require(all(variance > 0 for variance in variances), "a variance is not positive")
+                scales = [gain / sqrt(variance) for gain, variance in zip(gains, variances)]
+                shifts = [shift - mean * scale for shift, mean, scale in zip(shifts, means, scales)]
+                return _affine_conv(conv, scales, shifts, evaluator)
     return None
 
 
-@rewrite(level="basic", on=["Add", "Mul"], creates=["Conv"], aliases=["ConvAddFusion", "ConvMulFusion"])
-def fold_arithmetic_into_conv(node: Node) -> Node | None:
+@rewrite(
+    "pass/fold_arithmetic_into_conv",
+    level="basic",
+    priority=240,
+    on=["Add", "Mul"],
+    creates=["Conv"],
+    aliases=["ConvAddFusion", "ConvMulFusion"],
+)
+def fold_arithmetic_into_conv(node: Node, *, evaluator: Evaluator) -> Node | None:
     """Adding or multiplying by one number for each channel."""
-    if node.attributes:
-        return None
-    for pair in node.inputs, node.inputs[::-1]:
+    for pair in both_ways(node):
         match pair:
             case [Value(producer=Node("Conv") as conv), Value(constant=Constant() as operand)]:
                 rank = len(conv.output.shape or ())
                 aligned = (1,) * (rank - len(operand.shape)) + operand.shape
                 if len(aligned) == rank > 2 and aligned[1] == operand.size:
-                    vector = _floats(operand).ravel()
-                    with NumpyArrays.quiet():
-                        return _affine_conv(conv, *((None, vector) if node.op == "Add" else (vector, 0)))
+                    scales, shifts = (
+                        (None, _floats(operand)) if node.op == "Add" else (_floats(operand), [0.0])
+                    )
+                    return _affine_conv(conv, scales, shifts, evaluator)
     return None
 
 
-def _floats(constant: Constant) -> Tensor:
-    return to_array(constant).astype(np.float64)
+def _floats(constant: Constant) -> Sequence[float]:
+    require("float" in constant.dtype, "only floats are folded")
+    return constant.items()
 
 
-def _affine_conv(conv: Node, scale: Tensor | None, shift: Tensor | int) -> Node | None:
-    """One Conv for `conv * scale + shift`, where no other node needs the old result or the old weights."""
+def _affine_conv(
+    conv: Node, scales: Sequence[float] | None, shifts: Sequence[float], evaluator: Evaluator
+) -> Node | None:
+    """One Conv for `conv * scales + shifts`, where no other node needs the old result or the old weights."""
     x, weights, *old_bias = conv.inputs
+    if not (weights and (filters := weights.constant)) or (old_bias and not conv.constant(2)):
+        return None
     if (
-        not (weights and weights.constant)
+        filters.dtype not in ("float16", "float32", "float64")
+        or len(filters.shape) < 3
         or len(conv.output.users) > 1
-        or (old_bias and not conv.constant(2))
     ):
         return None
-    filters = to_array(weights.constant)
-    bias = _floats(constant) if (constant := conv.constant(2)) else np.zeros(len(filters))
-    if filters.dtype.kind != "f" or {1 if scale is None else scale.size, np.size(shift)} - {1, len(filters)}:
-        return None
-    if scale is not None:
+    count = filters.shape[0]
+    bias = _for_each(count, _floats(constant) if (constant := conv.constant(2)) else [0.0])
+    if scales is not None:
         if len(weights.users) > 1:
             return None
-        # Written straight into the weights' dtype: a float64 copy of them would be the peak of the load.
-        filters = np.multiply(filters.T, scale, out=np.empty_like(filters).T).T
-        if not np.isfinite(filters).all():
-            return None
-        weights, bias = Value(to_constant(filters)), bias * scale
-    bias = (bias + shift).astype(filters.dtype)
-    if not np.isfinite(bias).all():
-        return None
-    return Node("Conv", [x, weights, Value(to_constant(bias))], conv.attributes, name=conv.name)
+        scales = _for_each(count, scales)
+        weights = Value(evaluator.scale_rows(filters, scales))
+        bias = [term * scale for term, scale in zip(bias, scales)]
+    bias = [term + shift for term, shift in zip(bias, _for_each(count, shifts))]
+    require(all(map(isfinite, bias)), "a bias is not finite")
+    try:
+        return Node(
+            "Conv", [x, weights, Value(Constant.of(filters.dtype, bias))], conv.attributes, name=conv.name
+        )
+    except OverflowError:
+        raise Declined("a bias is too large for its dtype") from None
+
+
+def _for_each(filters: int, numbers: Sequence[float]) -> Sequence[float]:
+    require(len(numbers) in (1, filters), "there is not one number for each filter")
+    return numbers if len(numbers) == filters else [*numbers] * filters

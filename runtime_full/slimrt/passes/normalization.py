@@ -64,7 +64,9 @@ def _normalised(value: Value) -> tuple[Any, Any]:
 
 
 @rewrite(
+    "pass/fuse_layer_norm",
     level="extended",
+    priority=220,
     on=["Mul"],
     creates=["LayerNormalization", "SimplifiedLayerNormalization"],
     aliases=["LayerNormFusion", "LayerNormFusionL1", "LayerNormFusionL2", "SimplifiedLayerNormFusion"],
@@ -80,7 +82,9 @@ def fuse_layer_norm(node: Node) -> Node | None:
     return None
 
 
-@rewrite(level="extended", on=["Add"], creates=["LayerNormalization"])
+@rewrite(
+    "pass/fuse_layer_norm_bias", level="extended", priority=210, on=["Add"], creates=["LayerNormalization"]
+)
 def fuse_layer_norm_bias(node: Node) -> Node | None:
     for value, bias in both_ways(node):
         match sole_producer(value):
@@ -96,7 +100,9 @@ def fuse_layer_norm_bias(node: Node) -> Node | None:
 
 
 @rewrite(
+    "pass/fuse_keras_layer_norm",
     level="extended",
+    priority=200,
     on=["Add"],
     creates=["LayerNormalization"],
     aliases=["LayerNormFusion", "LayerNormFusionL1", "LayerNormFusionL2"],
@@ -112,8 +118,8 @@ def fuse_keras_layer_norm(node: Node) -> Node | None:
     return None
 
 
-def _norm_with_gain(x: Value, gain: Node, bias: Value) -> Node | None:
-    for inverse, scale in both_ways(gain) if gain.op == "Mul" else ():
+def _norm_with_gain(x: Value, gain: Node | None, bias: Value) -> Node | None:
+    for inverse, scale in both_ways(gain) if gain and gain.op == "Mul" else ():
         centred, epsilon = _root_mean_square(_inverted(inverse))
         if _uncentred(centred) is x and is_row(scale, x):
             return Node("LayerNormalization", [x, scale, bias], {"axis": -1, "epsilon": epsilon})

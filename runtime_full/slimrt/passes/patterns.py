@@ -1,7 +1,8 @@
-"""What the rules share for reading a graph. Each answers None or False where it cannot prove its point."""
+"""Helpers that rules share for matching. Each returns None or False where it finds no match."""
 
 from __future__ import annotations
 
+from itertools import islice
 from math import isclose
 
 from ..graph import Constant, Node, Value
@@ -10,7 +11,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_LONGEST_PRODUCT = 4
+_MAX_PRODUCT_DEPTH = 4
+_MAX_FACTOR = 1e8  # the deepest product of such factors is still a normal float32
+_MAX_SEARCHED_NODES = 32
+# Ops with a step or a pole, and those that pass an element on to them.
+_STEPS = (
+    "Cast", "Ceil", "Equal", "Floor", "Greater", "GreaterOrEqual", "Less", "LessOrEqual", "Log", "Mod",
+    "QuantizeLinear", "Reciprocal", "Round", "Sign", "Sqrt",
+)  # fmt: skip
+_CARRIERS = (
+    "Abs", "Add", "Clip", "Concat", "Div", "Expand", "Flatten", "Gather", "Max", "Min", "Mul", "Neg",
+    "Relu", "Reshape", "Slice", "Split", "Squeeze", "Sub", "Transpose", "Unsqueeze", "Where",
+)  # fmt: skip
 
 
 def both_ways(node: Node) -> tuple[list[Any], ...]:
@@ -40,7 +52,7 @@ def near(number: float | None, exact: float) -> bool:
 def with_scalar(node: Node | None, op: str) -> tuple[Any, Any]:
     """x and k, if the node is `op(x, k)` for a number k; Add and Mul may have them either way round."""
     if node and node.op == op:
-        for x, other in both_ways(node)[: 1 + (op in ("Add", "Mul"))]:
+        for x, other in both_ways(node)[: 2 if op in ("Add", "Mul") else 1]:
             if (number := scalar(other, x)) is not None:
                 return x, number
     return None, None
@@ -49,7 +61,8 @@ def with_scalar(node: Node | None, op: str) -> tuple[Any, Any]:
 def scaled(node: Node | None) -> tuple[Any, Any]:
     """x and k, if the node multiplies x by the number k, or divides it by 1 / k."""
     x, divisor = with_scalar(node, "Div")
-    return (x, 1 / divisor) if divisor else with_scalar(node, "Mul")
+    x, factor = (x, 1 / divisor) if divisor else with_scalar(node, "Mul")
+    return (x, factor) if x and 1 / _MAX_FACTOR < abs(factor) < _MAX_FACTOR else (None, None)
 
 
 def factors(value: Value, depth: int = 0) -> tuple[float, list[Any]]:
@@ -58,17 +71,29 @@ def factors(value: Value, depth: int = 0) -> tuple[float, list[Any]]:
     Values with several users are not taken apart, so the input of an activation is one factor.
     """
     node = value.producer if len(value.users) == 1 or not depth else None
-    if not node or node.op not in ("Mul", "Div", "Pow") or depth == _LONGEST_PRODUCT:
+    if not node or node.op not in ("Mul", "Div", "Pow") or depth == _MAX_PRODUCT_DEPTH:
         return 1, [value]
     x, number = scaled(node)
     if x:
         rest, terms = factors(x, depth + 1)
         return number * rest, terms
     if node.op == "Mul" and not node.attributes:
-        (first, left), (second, right) = (factors(it, depth + 1) for it in node.inputs if it)
+        (first, left), (second, right) = (factors(term, depth + 1) for term in node.inputs if term)
         return first * second, left + right
     x, exponent = with_scalar(node, "Pow")
     return 1, [x] * int(exponent) if exponent in (2, 3) else [value]
+
+
+def feeds_step(node: Node) -> bool:
+    """Whether its result soon reaches an op such as Floor or Log, where the last digit matters."""
+    reached = [node]
+    for source in islice(reached, _MAX_SEARCHED_NODES):  # the list grows as it is read
+        for user in (user for output in source.outputs for user in output.users if isinstance(user, Node)):
+            if user.op in _STEPS:
+                return True
+            if user.op in _CARRIERS:
+                reached.append(user)
+    return False
 
 
 def is_row(vector: Value, like: Value) -> bool:

@@ -6,7 +6,7 @@ from ..graph import Constant, Node, Value
 from ..markers import rewrite
 from .patterns import both_ways, is_row, scalar, sole_producer
 
-# Each fused product, with the place of its bias among its inputs.
+# Each fused product, with the position of its bias among its inputs.
 _BIAS_AT = {"com.microsoft.MatMulIntegerToFloat": 6, "com.microsoft.DynamicQuantizeMatMul": 4}
 
 
@@ -15,23 +15,34 @@ def _shared_grid(node: Node, op: str) -> tuple[Value | None, float, str, int] | 
     match node.inputs:
         case [Value(producer=Node(inputs=[x, scale, _]) as source), new_scale, _] if source.op == op:
             match source.constant(2), node.constant(2), scalar(scale):
-                case Constant("int8" | "uint8", ()) as old, Constant(dtype, ()) as new, float(step):
-                    is_plain = (node.attributes | source.attributes).keys() <= {
-                        "axis"
-                    } and 1e-30 < step < 1e30
-                    if is_plain and (old.dtype, old.items(), step) == (dtype, new.items(), scalar(new_scale)):
+                case Constant("int8" | "uint8" as dtype, ()) as old, Constant(shape=()) as new, float(step):
+                    is_plain = (node.attributes | source.attributes).keys() <= {"axis"}
+                    is_alike = new.dtype == dtype and new.items() == old.items() and scalar(new_scale) == step
+                    if is_plain and is_alike and 1e-30 < step < 1e30:
                         return x, step, dtype, int(*old.items())
     return None
 
 
-@rewrite(level="basic", on=["QuantizeLinear"], aliases=["DoubleQDQPairsRemover"])
+@rewrite(
+    "pass/remove_requantization",
+    level="basic",
+    priority=140,
+    on=["QuantizeLinear"],
+    aliases=["DoubleQDQPairsRemover"],
+)
 def remove_requantization(node: Node) -> Value | None:
     """Codes that are dequantised and quantised alike come back unchanged."""
     grid = _shared_grid(node, "DequantizeLinear")
     return grid[0] if grid else None
 
 
-@rewrite(level="layout", on=["DequantizeLinear"], creates=["slimrt.RoundToGrid"])
+@rewrite(
+    "pass/fuse_quantization_pair",
+    level="layout",
+    priority=130,
+    on=["DequantizeLinear"],
+    creates=["slimrt.RoundToGrid"],
+)
 def fuse_quantization_pair(node: Node) -> Node | None:
     """Quantising and dequantising alike only rounds and clamps, which needs no integers."""
     match _shared_grid(node, "QuantizeLinear"), node.inputs[0]:
@@ -46,7 +57,9 @@ def _is_single(value: Value | None) -> bool:
 
 
 @rewrite(
+    "pass/fuse_integer_matmul",
     level="extended",
+    priority=120,
     on=["Mul"],
     creates=["com.microsoft.MatMulIntegerToFloat"],
     aliases=["MatMulIntegerToFloatFusion"],
@@ -67,7 +80,9 @@ def fuse_integer_matmul(node: Node) -> Node | None:
 
 
 @rewrite(
+    "pass/fuse_dynamic_quantization",
     level="extended",
+    priority=110,
     on=["com.microsoft.MatMulIntegerToFloat"],
     creates=["com.microsoft.DynamicQuantizeMatMul"],
     aliases=["DynamicQuantizeMatMulFusion"],
@@ -89,7 +104,9 @@ def fuse_dynamic_quantization(node: Node) -> Node | None:
 
 
 @rewrite(
+    "pass/fuse_integer_matmul_bias",
     level="extended",
+    priority=100,
     on=["Add"],
     creates=["com.microsoft.DynamicQuantizeMatMul", "com.microsoft.MatMulIntegerToFloat"],
 )
@@ -98,5 +115,32 @@ def fuse_integer_matmul_bias(node: Node) -> Node | None:
         match sole_producer(value):
             case Node(op, [_, Value(shape=(_, _)) as b, *_] as inputs) if op in _BIAS_AT and is_row(bias, b):
                 if len(inputs) <= _BIAS_AT[op]:
-                    return Node(op, [*inputs, *[None] * (_BIAS_AT[op] - len(inputs)), bias])
+                    omitted = [None] * (_BIAS_AT[op] - len(inputs))
+                    return Node(op, [*inputs, *omitted, bias])
+    return None
+
+
+def _biased_integer_conv(sums: Value) -> tuple[Node | None, Value | None]:
+    """The node that makes the sums, and a vector that is then added along their channels, if any is."""
+    match sole_producer(sums):
+        case Node("Add", [Value(shape=(_, filters, *sizes)) as x, Value() as bias]) as add if (
+            not add.attributes
+        ):
+            if bias.shape == (1, filters, *[1] * len(sizes)):
+                return sole_producer(x), Node("Reshape", [bias, Value(Constant.of("int64", [-1]))]).output
+    return sole_producer(sums), None
+
+
+@rewrite(
+    "pass/fuse_integer_conv", level="native", priority=80, on=["Mul"], creates=["slimrt.QConv", "Reshape"]
+)
+def fuse_integer_conv(node: Node) -> Node | None:
+    """What the dynamic quantiser makes of a Conv: integer sums, cast to float and scaled."""
+    for floats, scale in both_ways(node):
+        match sole_producer(floats):
+            case Node("Cast", [Value() as sums], {"to": 1}) if _is_single(scale):
+                match _biased_integer_conv(sums):
+                    case Node("ConvInteger", [x, w, Value() as x_zero, w_zero], attributes), bias:
+                        one = Value(Constant.of("float32", [1], ()))
+                        return Node("slimrt.QConv", [x, scale, x_zero, w, one, w_zero, bias], attributes)
     return None

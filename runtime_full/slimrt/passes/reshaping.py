@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+from ..engine.geometry import normalize_axes
 from ..graph import Constant, Node, Value
 from ..markers import rewrite
-from ..shapes import dims, elements, from_front, numbers, product
+from ..ops.inference import dims, elements, integers, numbers, product
 from .patterns import sole_producer
 
 
-@rewrite(level="basic", on=["Gather", "Shape", "Size", "Slice"], aliases=["ConstantFolding"])
+@rewrite(
+    "pass/fold_known_dimensions",
+    level="basic",
+    priority=90,
+    on=["Gather", "Shape", "Size", "Slice"],
+    aliases=["ConstantFolding"],
+)
 def fold_known_dimensions(node: Node) -> Value | None:
     """The parts of a shape that are the same on every run."""
     dtype = node.output.dtype
     if dtype not in ("int32", "int64"):
         return None
     sizes = (product(dims(node)),) if node.op == "Size" else elements(node.output)
-    if not all(type(size) is int for size in sizes):
+    limit = 2**31 if dtype == "int32" else 2**63
+    if not all(type(size) is int and -limit <= size < limit for size in sizes):
         return None
     return Value(Constant.of(dtype, sizes, None if node.output.shape else ()))
 
 
-@rewrite(level="basic", on=["Reshape"], aliases=["ReshapeFusion"])
+@rewrite("pass/fix_reshape_target", level="basic", priority=80, on=["Reshape"], aliases=["ReshapeFusion"])
 def fix_reshape_target(node: Node) -> Node | None:
     """A computed shape whose every size is a number or the input's own, for which Reshape takes a 0."""
     x, target = node.inputs
@@ -29,14 +37,15 @@ def fix_reshape_target(node: Node) -> Node | None:
     sizes = elements(target)
     if 0 in sizes and node.attributes.get("allowzero"):
         return None
-    if all(type(size) is int or (size and size is dims(node)[axis]) for axis, size in enumerate(sizes)):
-        return Node(
-            "Reshape", [x, Value(Constant.of("int64", [it if type(it) is int else 0 for it in sizes]))]
-        )
-    return None
+    for axis, size in enumerate(sizes):
+        if type(size) is not int and not (size and size in dims(node)[axis : axis + 1]):
+            return None
+    return Node(
+        "Reshape", [x, Value(Constant.of("int64", [size if type(size) is int else 0 for size in sizes]))]
+    )
 
 
-@rewrite(level="basic", on=["Reshape"], aliases=["ReshapeFusion"])
+@rewrite("pass/merge_reshapes", level="basic", priority=70, on=["Reshape"], aliases=["ReshapeFusion"])
 def merge_reshapes(node: Node) -> Node | None:
     """Only the last of several reshapes counts, unless a 0 makes it depend on the one before."""
     match node.inputs:
@@ -47,7 +56,9 @@ def merge_reshapes(node: Node) -> Node | None:
 
 
 @rewrite(
+    "pass/remove_idle_movement",
     level="basic",
+    priority=60,
     on=["Concat", "Expand", "Flatten", "Pad", "Reshape", "Slice", "Tile", "Transpose"],
     aliases=["EliminateSlice", "ExpandElimination", "NoopElimination"],
 )
@@ -69,7 +80,9 @@ def _permutation(transpose: Node) -> tuple[int, ...]:
     return transpose.attributes.get("perm") or (*range(len(dims(transpose)))[::-1],)
 
 
-@rewrite(level="basic", on=["Transpose"], aliases=["TransposeOptimizer"])
+@rewrite(
+    "pass/merge_transposes", level="basic", priority=50, on=["Transpose"], aliases=["TransposeOptimizer"]
+)
 def merge_transposes(node: Node) -> Node | Value | None:
     """Two transposes in a row are one, or none."""
     match node.inputs:
@@ -81,7 +94,9 @@ def merge_transposes(node: Node) -> Node | Value | None:
     return None
 
 
-@rewrite(level="basic", on=["Gemm"], aliases=["GemmTransposeFusion"])
+@rewrite(
+    "pass/fold_transpose_into_gemm", level="basic", priority=40, on=["Gemm"], aliases=["GemmTransposeFusion"]
+)
 def fold_transpose_into_gemm(node: Node) -> Node | None:
     for index, flag in enumerate(("transA", "transB")):
         match node.inputs[index]:
@@ -94,33 +109,44 @@ def fold_transpose_into_gemm(node: Node) -> Node | None:
 def _zero_padding(pad: Node) -> list[int] | None:
     """A Pad's amounts as a window's `pads`, if it only adds zeros, and only along the spatial axes."""
     rank = len(dims(pad))
-    axes = from_front(numbers(pad, 3, default=range(rank)), rank)
-    amounts = numbers(pad, 1, "pads")
+    axes = normalize_axes(integers(pad, 3, default=range(rank)), rank)
+    amounts = integers(pad, 1, "pads")
     fill = numbers(pad, 2) or [pad.attributes.get("value", 0)]
+    if not axes or len(amounts) != 2 * len(axes):
+        return None
     if pad.attributes.get("mode", "constant") != "constant" or any(fill) or min(amounts) < 0:
         return None
-    given = dict(zip(axes + [axis + rank for axis in axes], amounts, strict=True))
-    pads = [given.get(place, 0) for place in range(2 * rank)]
+    given = dict(zip(axes + [axis + rank for axis in axes], amounts))
+    pads = [given.get(index, 0) for index in range(2 * rank)]
     return None if any(pads[:2] + pads[rank : rank + 2]) else pads[2:rank] + pads[rank + 2 :]
 
 
-@rewrite(level="basic", on=["AveragePool", "Conv"], aliases=["Pad_Fusion"])
+@rewrite(
+    "pass/fold_pad_into_window",
+    level="basic",
+    priority=30,
+    on=["AveragePool", "Conv"],
+    aliases=["Pad_Fusion"],
+)
 def fold_pad_into_window(node: Node) -> Node | None:
     """Zeros around an image. A MaxPool's own padding is not zeros, so it keeps its Pad."""
     image, *weights = node.inputs
-    pad, option = image and sole_producer(image), node.attributes.get
-    if not pad or pad.op != "Pad" or option("auto_pad", "NOTSET") not in ("NOTSET", "VALID"):
+    pad, attribute = image and sole_producer(image), node.attributes.get
+    if not pad or pad.op != "Pad" or attribute("auto_pad", "NOTSET") not in ("NOTSET", "VALID"):
         return None
     added = _zero_padding(pad)
-    if not added or (option("auto_pad") == "VALID" and option("pads")):
+    if not added or (attribute("auto_pad") == "VALID" and attribute("pads")):
         return None
-    pads = tuple(map(sum, zip(added, option("pads") or [0] * len(added), strict=True)))
+    own = attribute("pads") or [0] * len(added)
+    if len(own) != len(added):
+        return None
+    pads = tuple(map(sum, zip(added, own)))
     attributes = node.attributes | {"auto_pad": "NOTSET", "pads": pads}
     if node.op == "AveragePool":
-        counts_zeros = option("count_include_pad") or not any(option("pads", ()))
+        counts_zeros = attribute("count_include_pad") or not any(own)
         # onnxruntime refuses a pool whose padding is as long as its window.
         fits = all(amount < taps for amount, taps in zip(pads, node.attributes["kernel_shape"] * 2))
-        if option("ceil_mode") or node.opset < 7 or not (counts_zeros and fits):
+        if attribute("ceil_mode") or node.opset < 7 or not (counts_zeros and fits):
             return None
         attributes["count_include_pad"] = 1
     return Node(node.op, [pad.inputs[0], *weights], attributes)

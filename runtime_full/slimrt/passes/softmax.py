@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..graph import Node, Value
 from ..markers import rewrite
-from .patterns import reduction
+from .patterns import feeds_step, reduction
 
 
 def _normaliser(total: Value | None, opset: int) -> tuple[Value, Value, Value | None, int] | None:
@@ -17,16 +17,17 @@ def _normaliser(total: Value | None, opset: int) -> tuple[Value, Value, Value | 
     return None
 
 
-@rewrite(level="basic", on=["Div"], creates=["Softmax"])
+@rewrite("pass/fuse_softmax", level="basic", priority=20, on=["Div"], creates=["Softmax"])
 def fuse_softmax(node: Node) -> Node | None:
+    """A kernel may give 0 for a denormal result, which a Log after it would turn into an infinity."""
     match node:
         case Node("Div", [dividend, total]) if found := _normaliser(total, node.opset):
             exp, _, x, axis = found
-            return Node("Softmax", [x], {"axis": axis}) if dividend is exp else None
+            return Node("Softmax", [x], {"axis": axis}) if dividend is exp and not feeds_step(node) else None
     return None
 
 
-@rewrite(level="basic", on=["Sub"], creates=["LogSoftmax"])
+@rewrite("pass/fuse_log_softmax", level="basic", priority=10, on=["Sub"], creates=["LogSoftmax"])
 def fuse_log_softmax(node: Node) -> Node | None:
     match node:
         case Node("Sub", [minuend, Value(producer=Node("Log", [total]))]) if found := _normaliser(

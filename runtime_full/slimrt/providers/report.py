@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..files import write_atomically
 from ..markers import component
-from .choosing import NUMPY
-from .groups import GROUP
-from .partitioning import work
+from ..system import write_atomically
+from .group import GROUP
+from .partition import work
+from .selection import NUMPY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..graph import Model, Node
-    from .partitioning import Partition
+    from .partition import Partition
 
 FORMAT_VERSION = 1
 
 
-@component("provider/report")
+@component("provider/report", needs=["provider/partition"])
 def write_report(path: str, model: Model, partition: Partition, devices: Sequence[str]) -> None:
     """As JSON, with the nodes as they were shared out, which is before any fusion."""
     import json
@@ -41,7 +41,11 @@ def write_report(path: str, model: Model, partition: Partition, devices: Sequenc
         )
     by_device = {device: [node for node in nodes if node["device"] == device] for device in [*devices, NUMPY]}
     statistics = [
-        {"name": device, "nodeNum": len(placed), "supportedOpType": sorted({it["opType"] for it in placed})}
+        {
+            "name": device,
+            "nodeNum": len(placed),
+            "supportedOpType": sorted({node["opType"] for node in placed}),
+        }
         for device, placed in ({"all": nodes} | by_device).items()
     ]
     report = {"version": FORMAT_VERSION, "deviceStat": statistics, "groups": groups, "nodeStat": nodes}

@@ -5,24 +5,24 @@ from __future__ import annotations
 import os
 
 from ..errors import InvalidArgument
-from ..files import wait_for_lock, write_atomically
 from ..markers import component
+from ..system import wait_for_lock, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
     from typing import TypeAlias
 
-    from .choices import Choice, Key, Table
+    from .table import Choice, Key, Table
 
     # The words after each key. They are kept as they are, so that a merge loses nothing of another writer's.
     Records: TypeAlias = dict[Key, list[str]]
 
 VERSION = "v1"  # a record's last word; one without it is of this version too
-_MOST_BYTES = 1 << 24
+_MAX_BYTES = 1 << 24
 
 
-@component("format/dispatch_table")
+@component("format/dispatch_table", needs=["tuning/dispatch"])
 def read_table(path: str) -> Table:
     return choices_in(read_records(path))
 
@@ -41,13 +41,13 @@ def read_records(path: str) -> Records:
     """A table that is not there is empty."""
     try:
         with open(path, "rb") as file:
-            data = file.read(_MOST_BYTES + 1)
+            data = file.read(_MAX_BYTES + 1)
     except FileNotFoundError:
         return {}
     except OSError as error:
         raise InvalidArgument(f"cannot read the dispatch table {path}: {error.strerror}") from error
-    if len(data) > _MOST_BYTES:
-        raise InvalidArgument(f"the dispatch table {path} is larger than the limit of {_MOST_BYTES} bytes")
+    if len(data) > _MAX_BYTES:
+        raise InvalidArgument(f"the dispatch table {path} is larger than the limit of {_MAX_BYTES} bytes")
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"  # as Windows may save it
     return _parse(data.decode(encoding, "replace"), path)
 
@@ -113,7 +113,7 @@ def record_of(choice: Choice, notes: Iterable[str]) -> list[str]:
 def add_records(path: str, records: Records) -> None:
     """Merge them into what the file holds by now."""
     path = os.path.realpath(path)
-    lock = _lock_folder(os.path.dirname(path))
+    lock = _lock(path)
     try:
         merged = sorted((read_records(path) | records).items())
         lines = [str(len(merged)), *(" ".join([op, str(code), *words]) for (op, code), words in merged)]
@@ -123,11 +123,14 @@ def add_records(path: str, records: Records) -> None:
             os.close(lock)
 
 
-def _lock_folder(folder: str) -> int | None:
-    """The file itself is replaced by each write, and a lock file would outlive a killed process."""
+def _lock(table: str) -> int | None:
+    """The file itself is replaced by each write, and only Windows removes a killed process's lock file."""
     try:
-        descriptor = os.open(folder, os.O_RDONLY)
+        if hasattr(os, "O_TEMPORARY"):
+            descriptor = os.open(f"{table}.lock", os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
+        else:
+            descriptor = os.open(os.path.dirname(table), os.O_RDONLY)
     except OSError:
-        return None  # as on Windows: only writes at the very same moment can then miss each other
+        return None  # only writes at the very same moment can then miss each other
     wait_for_lock(descriptor)
     return descriptor

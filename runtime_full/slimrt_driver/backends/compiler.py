@@ -13,7 +13,7 @@ import numpy as np
 from slimrt.graph import Constant, Graph, Node, Port, Value
 
 from ..backend import Backend, Capabilities, Status
-from .probing import Prober
+from .prober import Prober
 
 
 class OnnxCompiler(Backend):
@@ -23,7 +23,7 @@ class OnnxCompiler(Backend):
 
     def __init__(self) -> None:
         self._prober = Prober(self.try_compiling)
-        self._trial = self.prepare(_trial_graph(), {})
+        self._trial = self.prepare(trial_graph(), {})
         self._trial_lock = threading.Lock()
         self._run_trial()
 
@@ -37,7 +37,9 @@ class OnnxCompiler(Backend):
 
     def supported_operations(self, graph: Graph) -> Sequence[bool | str]:
         objections = self.objections(graph.nodes)
-        verdicts = iter(self._prober.verdicts([it for it, why in zip(graph.nodes, objections) if not why]))
+        verdicts = iter(
+            self._prober.verdicts([node for node, why in zip(graph.nodes, objections) if not why])
+        )
         return [why or next(verdicts) for why in objections]
 
     def status(self) -> Status:
@@ -56,8 +58,8 @@ class OnnxCompiler(Backend):
                 raise ValueError(f"the device computed 1 * 3 + 2 * 4 as {product}")
 
 
-def _trial_graph() -> Graph:
-    x, port = Value(name="x"), Port("x", "tensor(float)", "float32", (1, 2))
+def trial_graph(rows: int | None = 1) -> Graph:
+    x, port = Value(name="x"), Port("x", "tensor(float)", "float32", (rows, 2))
     port.declare(x)
     product = Node("MatMul", [x, Value(Constant.of("float32", [3, 4], (2, 1)))], opset=13)
     product.output.dtype = "float32"

@@ -68,12 +68,15 @@ class ExampleBackend(Backend):
         return node.output.dtype == "float32" or "the device computes only in float32"
 
     def prepare(self, graph: Graph, options: Mapping[str, str]) -> ExampleModel:
-        weights = {it: it.constant for node in graph.nodes for it in node.inputs if it and it.constant}
+        inputs = [value for node in graph.nodes for value in node.inputs if value]
+        weights = {value: value.constant for value in inputs if value.constant}
         values = [*weights, *graph.inputs, *(node.output for node in graph.nodes)]
         registers = {value: index for index, value in enumerate(values)}
         program = {
             "shapes": [constant.shape for constant in weights.values()],
-            "steps": [(it.op, [registers[x] for x in it.inputs if x], it.attributes) for it in graph.nodes],
+            "steps": [
+                (node.op, [registers[x] for x in node.inputs if x], node.attributes) for node in graph.nodes
+            ],
             "outputs": [registers[value] for value in graph.outputs],
         }
         return ExampleModel(program, [to_array(constant).tobytes() for constant in weights.values()])
@@ -102,7 +105,9 @@ class ExampleModel(PreparedModel):
         registers = [*self._weights, *inputs]
         for op, operands, attributes in self._program["steps"]:
             out = allocate("float32", known[len(registers)]) if len(registers) in known else None
-            registers.append(INSTRUCTIONS[op](*[registers[it] for it in operands], out=out, **attributes))
+            registers.append(
+                INSTRUCTIONS[op](*[registers[operand] for operand in operands], out=out, **attributes)
+            )
         if not known:
             self._input_shapes = shapes
             self._output_shapes = {index: registers[index].shape for index in self._program["outputs"]}

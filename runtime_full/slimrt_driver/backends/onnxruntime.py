@@ -13,8 +13,8 @@ from slimrt.graph import Graph, Node, Value
 
 from ..backend import DeviceType, Identity, PreparedModel
 from .compiler import OnnxCompiler, import_extra, thread_count
-from .exporting import port_names, to_onnx
-from .placing import OutputPlacer
+from .onnx_export import port_names, to_onnx
+from .output_placer import OutputPlacer
 
 if TYPE_CHECKING:
     from slimrt.arrays import Tensor
@@ -29,7 +29,7 @@ _DEVICE_TYPES: dict[str, DeviceType] = {
 # TF32 rounds the operands of float32 products to 10 bits.
 _DEFAULT_OPTIONS = {_CUDA: {"use_tf32": "0"}}
 _LEVELS = {"0": 0, "1": 1, "2": 2, "3": 99}
-_LEAST_PLACED_BYTES = 2**17  # fewer are quicker to copy than to bind
+_MIN_PLACED_BYTES = 2**17  # fewer are quicker to copy than to bind
 _PORTABLE_LEVEL = 2  # the next lays weights out for the processor at hand
 
 
@@ -45,7 +45,7 @@ class OnnxRuntimeBackend(OnnxCompiler):
         self._threads = thread_count(settings.pop("threads", "0"))
         listed = settings.pop("providers", "cpu")
         self._providers = _choose(listed, settings, runtime.get_available_providers())
-        names = [*map(_short, self._providers)]
+        names = [*map(_short_name, self._providers)]
         kind = _DEVICE_TYPES.get(names[0], "accelerator")
         self.identity = Identity(f"onnxruntime ({', '.join(names)})", "Microsoft", kind, runtime.__version__)
         super().__init__()
@@ -63,7 +63,7 @@ class OnnxRuntimeBackend(OnnxCompiler):
             self._session(model, settings)
         except Exception as error:
             is_elsewhere = "fallback to CPU EP" in str(error)
-            reason = "only the cpu provider runs it, which is not listed" if is_elsewhere else _gist(error)
+            reason = "only the cpu provider runs it, which is not listed" if is_elsewhere else _summary(error)
             raise ValueError(reason) from None
 
     def prepare(self, graph: Graph, options: Mapping[str, str]) -> PreparedModel:
@@ -114,7 +114,7 @@ class _Model(PreparedModel):
         self._session = session
         self._export = export
         self._inputs, self._outputs = port_names("input", graph.inputs), port_names("output", graph.outputs)
-        self._placer = OutputPlacer(graph, _LEAST_PLACED_BYTES)
+        self._placer = OutputPlacer(graph, _MIN_PLACED_BYTES)
         self._is_recurrent = any(node.op.endswith(("GRU", "LSTM", "RNN")) for node in graph.nodes)
 
     def run(self, inputs: Sequence[Tensor], allocate: Allocate) -> Sequence[Tensor]:
@@ -135,7 +135,9 @@ class _Model(PreparedModel):
             else:
                 binding.bind_output(name, "cpu", 0, target.dtype, target.shape, target.ctypes.data)
         self._session.run_with_iobinding(binding)
-        return [placed[at] if at in placed else it.numpy() for at, it in enumerate(binding.get_outputs())]
+        return [
+            placed[at] if at in placed else output.numpy() for at, output in enumerate(binding.get_outputs())
+        ]
 
     def export_cache(self) -> Sequence[bytes]:
         return [self._export()]
@@ -148,33 +150,36 @@ def _known_fault(node: Node) -> str | None:
             return "onnxruntime cannot work out the padding of a dilated window"
         case Node("ConvInteger", [_, _, _, Value(shape=(channels,))]) if channels != 1:
             return "onnxruntime takes only one zero point for the weights"
+        case Node("ai.onnx.ml.TreeEnsembleClassifier", _, attributes):
+            labels = attributes.get("classlabels_int64s") or attributes.get("classlabels_strings", ())
+            return "onnxruntime may give the less likely of two labels" if len(labels) == 2 else None
     return None
 
 
 def _choose(listed: str, options: Mapping[str, str], available: Sequence[str]) -> dict[str, dict[str, str]]:
     """Each provider under its full name, with its options."""
-    known = {_short(name): name for name in available}
+    known = {_short_name(name): name for name in available}
     providers = {}
-    for name in map(_short, listed.split(",")):
+    for name in map(_short_name, listed.split(",")):
         if name not in known:
             hint = "; install onnxruntime-gpu in its place" if name in ("cuda", "tensorrt") else ""
             raise ValueError(f"this onnxruntime has no provider {name!r}, only {', '.join(known)}{hint}")
         providers[known[name]] = dict(_DEFAULT_OPTIONS.get(known[name], {}))
     for option, value in options.items():
         provider, _, key = option.partition(".")
-        if not key or known.get(_short(provider)) not in providers:
+        if not key or known.get(_short_name(provider)) not in providers:
             raise ValueError(
                 f"it has no option {option}, only providers, threads and PROVIDER.NAME for those listed"
             )
-        providers[known[_short(provider)]][key] = value
+        providers[known[_short_name(provider)]][key] = value
     return providers
 
 
-def _short(provider: str) -> str:
+def _short_name(provider: str) -> str:
     return provider.strip().lower().removesuffix("executionprovider")
 
 
-def _gist(error: Exception) -> str:
+def _summary(error: Exception) -> str:
     """The message without its code, and without the place in onnxruntime's source."""
     return re.sub(
         r"^\[ONNXRuntimeError\] : \d+ : \w+ : |\S+\.(cc|h):\d+ .*?\) ", "", " ".join(str(error).split())

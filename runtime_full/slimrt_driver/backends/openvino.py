@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import io
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from slimrt.graph import Graph, Node
 
-from ..backend import DeviceType, Identity, PreparedModel
-from .compiler import OnnxCompiler, import_extra, thread_count
-from .exporting import chain, to_onnx
+from ..backend import Capabilities, DeviceType, Identity, PreparedModel
+from .compiler import OnnxCompiler, import_extra, thread_count, trial_graph
+from .onnx_export import chain, to_onnx
 from .openvino_limits import InputGuard, known_faults
-from .placing import OutputPlacer
+from .output_placer import OutputPlacer
 
 if TYPE_CHECKING:
     from slimrt.arrays import Tensor
@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from ..backend import Allocate
 
 _DEVICE_TYPES: dict[str, DeviceType] = {"CPU": "cpu", "GPU": "gpu", "NPU": "accelerator"}
-_PRECISIONS = ("f32", "f16", "bf16")
+# The most exact first, each with its name among a device's capabilities.
+_PRECISIONS = {"f32": "FP32", "f16": "FP16", "bf16": "BF16"}
+# They list only their own properties, and hand the others on to the devices that they choose.
+_VIRTUAL_DEVICES = ("AUTO", "BATCH", "HETERO", "MULTI")
 _NOISE = ("Conversion is failed", "Model wasn't fully converted")
 _CPU_PROPERTIES = {
     "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0",  # or products with packed weights round their input to 8 bits
@@ -52,7 +55,15 @@ class OpenVinoBackend(OnnxCompiler):
         except RuntimeError:
             found = ", ".join(self._core.available_devices)
             raise ValueError(f"OpenVINO finds no device {self._device}, only {found}") from None
-        self._properties = (_CPU_PROPERTIES if self._device == "CPU" else {}) | _properties(settings)
+        abilities = self._list("OPTIMIZATION_CAPABILITIES")
+        ours = _properties(settings, abilities) | (_CPU_PROPERTIES if self._device == "CPU" else {})
+        supported = ours if self._device in _VIRTUAL_DEVICES else self._list("SUPPORTED_PROPERTIES")
+        self._properties = {name: value for name, value in ours.items() if name in supported} | settings
+        self.capabilities = Capabilities(
+            float16="FP16" in abilities or "FP32" in abilities,
+            dynamic_inputs=self._takes_open_sizes(),
+            model_cache="EXPORT_IMPORT" in abilities,
+        )
         self.identity = Identity(
             f"OpenVINO {self._device} ({name.strip()})",
             "Intel",
@@ -85,11 +96,26 @@ class OpenVinoBackend(OnnxCompiler):
             self._openvino, self._core.import_model(blob, self._device, self._properties), graph, blob
         )
 
+    def _list(self, name: str) -> list[str]:
+        """A property of the device that is a list. Not every plugin has each."""
+        try:
+            return [*self._core.get_property(self._device, name)]
+        except RuntimeError:
+            return []
+
+    def _takes_open_sizes(self) -> bool:
+        """No property says so."""
+        try:
+            self.prepare(trial_graph(rows=None), {})
+        except ValueError:
+            return False
+        return True
+
     def _compile(self, model: bytes) -> Any:
         try:
             return self._core.compile_model(self._core.read_model(model), self._device, self._properties)
         except RuntimeError as error:
-            raise ValueError(_gist(error)) from None
+            raise ValueError(_summary(error)) from None
 
 
 class _Model(PreparedModel):
@@ -134,20 +160,24 @@ def _without_ties(node: Node) -> list[Node]:
     return [*rounding, node]
 
 
-def _properties(options: dict[str, str]) -> dict[str, str]:
-    precision = options.pop("precision", "f32")
-    if precision not in _PRECISIONS:
-        raise ValueError(f"precision is {precision!r}, but must be one of {', '.join(_PRECISIONS)}")
+def _properties(options: dict[str, str], abilities: Collection[str]) -> dict[str, str]:
+    """For the options that are ours, which it takes out of `options`."""
+    offered = [name for name, ability in _PRECISIONS.items() if ability in abilities]
+    if not offered or "f32" in offered:  # the device then takes a narrower type as a hint
+        offered = [*_PRECISIONS]
+    precision = options.pop("precision", offered[0])
+    if precision not in offered:
+        raise ValueError(f"precision is {precision!r}, but must be one of {', '.join(offered)}")
     if unknown := [name for name in options if name != "threads" and not name.isupper()]:
         raise ValueError(f"it has no option {unknown[0]}, only device, threads, precision and OpenVINO's own")
     # Left to itself, OpenVINO computes float32 models in bf16 or f16 on hardware that has them.
     properties = {"INFERENCE_PRECISION_HINT": precision}
     if threads := thread_count(options.pop("threads", "0")):
         properties["INFERENCE_NUM_THREADS"] = str(threads)
-    return properties | options
+    return properties
 
 
-def _gist(error: Exception) -> str:
+def _summary(error: Exception) -> str:
     """The cause, without the lines that each layer of OpenVINO has wrapped it in."""
     lines = [line.strip("- ") for line in str(error).splitlines()]
     causes = [line for line in lines if line and not line.endswith(":") and not line.startswith(_NOISE)]

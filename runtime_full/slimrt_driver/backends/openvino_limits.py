@@ -54,7 +54,9 @@ def known_faults(nodes: Sequence[Node]) -> list[str | None]:
     for node in nodes:
         if node.op in ("Compress", "NonZero") or not filtered.isdisjoint(node.inputs):
             filtered.update(node.outputs)
-        if node.op in ("Shape", "Size") or all(it in sizes or it.constant for it in node.inputs if it):
+        if node.op in ("Shape", "Size") or all(
+            operand in sizes or operand.constant for operand in node.inputs if operand
+        ):
             sizes.update(node.outputs)
         fault = _ALWAYS_WRONG.get(node.op) or _of_values(node) or _of_attributes(node) or _of_form(node)
         faults.append(fault or _of_origin(node, sizes, filtered))
@@ -115,9 +117,11 @@ def _of_integers(node: Node) -> str | None:
 def _is_only_cast(sums: Value, *, may_add: bool = True) -> bool:
     """Sums that go on as floats, perhaps after a bias, would be rounded anyway."""
     return all(
-        isinstance(it, Node)
-        and (it.op == "Cast" or (it.op == "Add" and may_add and _is_only_cast(it.output, may_add=False)))
-        for it in sums.users
+        isinstance(user, Node)
+        and (
+            user.op == "Cast" or (user.op == "Add" and may_add and _is_only_cast(user.output, may_add=False))
+        )
+        for user in sums.users
     )
 
 
@@ -138,11 +142,16 @@ def _of_form(node: Node) -> str | None:
             return "crashes on negative pads"
         case Node("Slice", [_, _, _, _, _]) if not _is_plain_slice(node):
             return "clamps the bounds of a backward slice otherwise"
+        case Node("Clip", [x, *bounds], attributes) if x and "float" in (x.dtype or ""):
+            is_bounded = len([*filter(None, bounds), *attributes]) == 2
+            return None if is_bounded else "lets an infinity past an omitted bound"
         case Node("Range") if not (_items(node, 0) or (1,))[0] <= 0 < (_items(node, 2) or (0,))[0]:
             return "counts on from a start that is past the limit"
         case Node("Upsample", _, attributes):
             scales = attributes.get("scales") or _items(node, 1)
-            return None if scales and not any(it % 1 for it in scales) else "needs scales that are whole"
+            return (
+                None if scales and not any(scale % 1 for scale in scales) else "needs scales that are whole"
+            )
         case Node("Tile", [Value(shape=(_, _, _, _, *_)), _]) if not _repeats_few_axes(node):
             return "may write nothing where three axes or more are repeated"
         case Node("LSTM", [_, _, _, _, _, _, _, _]):
@@ -198,11 +207,11 @@ class InputGuard:
     """Turns away the inputs that OpenVINO would get wrong, so that the client answers for them."""
 
     def __init__(self, graph: Graph) -> None:
-        readers = [[it for it in value.users if isinstance(it, Node)] for value in graph.inputs]
+        readers = [[user for user in value.users if isinstance(user, Node)] for value in graph.inputs]
         self._narrowed = [at for at, value in enumerate(graph.inputs) if _must_fit(value, readers[at])]
         # A decoder's cache starts empty, but is only measured and added to.
         self._filled = [
-            at for at, nodes in enumerate(readers) if {it.op for it in nodes} - {"Concat", "Shape"}
+            at for at, nodes in enumerate(readers) if {node.op for node in nodes} - {"Concat", "Shape"}
         ]
 
     def check(self, inputs: Sequence[Tensor]) -> None:
@@ -214,7 +223,9 @@ class InputGuard:
 
 def _must_fit(value: Value, readers: Sequence[Node]) -> bool:
     """OpenVINO clamps what does not, which does no harm to a Slice's bounds."""
-    return value.dtype in _WIDE_INTEGERS and any(it.op != "Slice" or it.inputs[0] is value for it in readers)
+    return value.dtype in _WIDE_INTEGERS and any(
+        node.op != "Slice" or node.inputs[0] is value for node in readers
+    )
 
 
 def _fits_int32(array: Tensor) -> bool:

@@ -9,8 +9,8 @@ import onnx
 import pytest
 
 import slimrt
-from slimrt.executor import Program
-from slimrt.loading import load_model
+from slimrt.engine.executor import Program
+from slimrt.session.load import load_model
 from tests.support.models import parse
 from tests.support.providers import Accelerator
 
@@ -49,7 +49,7 @@ def test_free_dimension_override(runtime, errors, model, load, x, by, key):
     options = runtime.SessionOptions()
     getattr(options, f"add_free_dimension_override_by_{by}")(key, 2)
     session = load(options)
-    assert [it.shape for it in session.get_inputs() + session.get_outputs()] == [[2, 2]] * 3
+    assert [port.shape for port in session.get_inputs() + session.get_outputs()] == [[2, 2]] * 3
     assert session.run(["y"], {"x": x})[0].tolist() == [[11, 22], [13, 24]]
     with pytest.raises(errors.InvalidArgument):
         session.run(None, {"x": x[:1]})
@@ -147,6 +147,28 @@ def test_malformed_providers_are_an_error_without_fallback(load, arguments):
         load(None, *arguments, enable_fallback=0)
 
 
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_set_providers_refuses_an_unknown_name_but_not_an_unavailable_one(load):
+    session = load()
+    session.set_providers(["CUDAExecutionProvider", CPU])
+    assert session.get_providers() == [CPU]
+    with pytest.raises(RuntimeError, match="Unknown Provider Type: UnheardExecutionProvider"):
+        session.set_providers(["UnheardExecutionProvider"])
+    with pytest.raises(ValueError, match="provider"):
+        load().set_providers([5])
+
+
+def test_session_copies_its_options(runtime, load):
+    options = runtime.SessionOptions()
+    options.logid = "first"
+    session = load(options)
+    options.logid = "second"
+    options.add_session_config_entry("later", "1")
+    assert session.get_session_options().logid == "first"
+    with pytest.raises(RuntimeError, match="SessionOptions does not have configuration with key: later"):
+        session.get_session_options().get_session_config_entry("later")
+
+
 def test_fallback_switches_reach_a_provider_that_fails(model, x):
     provider = Accelerator("Neg")
     provider.run = lambda *_: 1 / 0
@@ -172,16 +194,16 @@ def test_profile(runtime, load, x, tmp_path, monkeypatch):
     for _ in range(2):
         session.run(None, {"x": x})
     path = session.end_profiling()
-    assert [str(it) for it in tmp_path.glob("run_*.json")] == [path]
+    assert [str(file) for file in tmp_path.glob("run_*.json")] == [path]
     assert session.get_profiling_start_time_ns() > 0
     events = json.loads((tmp_path / path).read_text())
-    assert all({"pid", "tid", "ts", "dur", "args"} <= it.keys() and it["ph"] == "X" for it in events)
-    nodes = [it for it in events if it["cat"] == "Node"]
-    names = sorted((it["name"], it["args"]["op_name"]) for it in nodes)
+    assert all({"pid", "tid", "ts", "dur", "args"} <= event.keys() and event["ph"] == "X" for event in events)
+    nodes = [event for event in events if event["cat"] == "Node"]
+    names = sorted((event["name"], event["args"]["op_name"]) for event in nodes)
     assert names == [("Add_0_kernel_time", "Add")] * 2 + [("Neg_1_kernel_time", "Neg")] * 2
-    runs = [it for it in events if it["name"] == "model_run"]
+    runs = [event for event in events if event["name"] == "model_run"]
     assert len(runs) == 2
-    assert all(runs[0]["ts"] <= it["ts"] <= runs[1]["ts"] + runs[1]["dur"] for it in nodes)
+    assert all(runs[0]["ts"] <= event["ts"] <= runs[1]["ts"] + runs[1]["dur"] for event in nodes)
 
 
 def test_profile_is_written_when_its_session_goes(runtime, load, tmp_path):
@@ -189,7 +211,7 @@ def test_profile_is_written_when_its_session_goes(runtime, load, tmp_path):
     options.enable_profiling, options.profile_file_prefix = True, str(tmp_path / "run")
     load(options)
     (path,) = tmp_path.iterdir()
-    assert "session_initialization" in [it["name"] for it in json.loads(path.read_text())]
+    assert "session_initialization" in [event["name"] for event in json.loads(path.read_text())]
 
 
 def test_no_profile_by_default(load):

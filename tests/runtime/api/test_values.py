@@ -5,6 +5,7 @@ from queue import Queue
 import numpy as np
 import pytest
 
+import slimrt
 from tests.support.models import parse
 
 Y = [[11, 22], [13, 24]]
@@ -50,7 +51,7 @@ def test_bad_value(runtime, x, call):
 def test_values_as_feeds_and_results(runtime, load, x):
     session, feed = load(), {"x": runtime.OrtValue.ortvalue_from_numpy(x)}
     assert session.run(["y"], feed)[0].tolist() == Y
-    assert [it.numpy().tolist() for it in session.run_with_ort_values(None, feed)] == [Y, (-x).tolist()]
+    assert [value.numpy().tolist() for value in session.run_with_ort_values(None, feed)] == [Y, (-x).tolist()]
 
 
 def test_sequence_passes_between_sessions_as_a_value(runtime, x):
@@ -79,7 +80,11 @@ def test_binding_gives_outputs_in_the_order_bound(load, x):
     session.run_with_iobinding(binding)
     binding.synchronize_outputs()
     values, copies = binding.get_outputs(), binding.copy_outputs_to_cpu()
-    assert [it.numpy().tolist() for it in values] == [it.tolist() for it in copies] == [(-x).tolist(), Y]
+    assert (
+        [value.numpy().tolist() for value in values]
+        == [value.tolist() for value in copies]
+        == [(-x).tolist(), Y]
+    )
     assert not np.shares_memory(values[0].numpy(), copies[0])
     binding.clear_binding_outputs()
     assert binding.copy_outputs_to_cpu() == []
@@ -121,6 +126,55 @@ def test_bad_binding(runtime, load, x, spoil):
     spoil(binding, runtime.OrtValue.ortvalue_from_numpy)
     with pytest.raises(RuntimeError):
         session.run_with_iobinding(binding)
+
+
+def test_bound_outputs_show_before_a_run_and_are_reused(runtime, load, x):
+    session, z = load(), runtime.OrtValue.ortvalue_from_numpy(np.zeros_like(x))
+    binding = session.io_binding()
+    binding.bind_output("y")
+    binding.bind_ortvalue_output("z", z)
+    assert [value.has_value() for value in binding.get_outputs()] == [False, True]
+    assert binding.get_outputs()[1].data_ptr() == z.data_ptr()
+
+    def run(feed):
+        binding.bind_cpu_input("x", feed)
+        session.run_with_iobinding(binding)
+        return binding.get_outputs()[0]
+
+    first, second = run(x * 0), run(x)
+    assert (first.data_ptr(), first.numpy().tolist()) == (second.data_ptr(), Y)
+    binding.bind_output("y")
+    assert run(x * 0).data_ptr() != first.data_ptr()
+    assert first.numpy().tolist() == Y
+
+
+def test_bound_output_is_made_anew_for_another_shape(model, x):
+    """onnxruntime refuses the second run."""
+    session = slimrt.InferenceSession(model.SerializeToString())
+    binding = session.io_binding()
+    binding.bind_output("y")
+    for rows in (2, 1):
+        binding.bind_cpu_input("x", x[:rows])
+        session.run_with_iobinding(binding)
+        assert binding.copy_outputs_to_cpu()[0].tolist() == Y[:rows]
+
+
+@pytest.mark.parametrize("method", ["bind_cpu_input", "bind_ortvalue_input", "bind_input", "bind_output"])
+def test_binding_an_unknown_name(runtime, load, x, method):
+    arguments = {"bind_cpu_input": [x], "bind_ortvalue_input": [runtime.OrtValue.ortvalue_from_numpy(x)]}
+    with pytest.raises(RuntimeError, match="absent"):
+        bind = getattr(load().io_binding(), method)
+        bind("absent", *arguments.get(method, ["cpu", 0, np.float32, x.shape, x.ctypes.data]))
+
+
+def test_none_under_an_unused_name_is_ignored(load, x):
+    assert load().run(["y"], {"x": x, "unused": None})[0].tolist() == Y
+
+
+def test_void_array_is_fed_as_strings(runtime):
+    model = parse("g (string[2] a) => (string[2] b) { b = Identity(a) }").SerializeToString()
+    feed = {"a": np.array([b"ab", "é".encode()], np.void)}
+    assert runtime.InferenceSession(model).run(None, feed)[0].tolist() == ["ab", "é"]
 
 
 def test_misused_binding(load, x):

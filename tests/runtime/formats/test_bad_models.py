@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 import slimrt
 from slimrt.errors import InvalidGraph, InvalidProtobuf, NoSuchFile
-from slimrt.loading import read_model
+from slimrt.formats.detection import read_model
 from tests.support.models import parse
 
 GOOD = parse("g (float[2] x) => (y) { y = Add(x, w) }", weights={"w": np.ones(2, np.float32)})
@@ -81,7 +81,7 @@ def field(number, payload):
 
 
 def nested_graphs(depth):
-    node = helper.make_node("If", [], ["y"]).SerializeToString()
+    node = helper.make_node("If", [], ["deep"]).SerializeToString()
     attribute = onnx.AttributeProto(name="then_branch", type=onnx.AttributeProto.GRAPH).SerializeToString()
     inner = b""
     for _ in range(depth):

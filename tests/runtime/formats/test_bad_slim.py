@@ -12,32 +12,43 @@ from tests.support.converted import converted, places, stored_graph, with_graph
 from tests.support.providers import Accelerator
 from tests.support.workloads import EDGE_CASES, ROOT
 
-SAMPLE = (ROOT / "tests/data/formats/converted-v1.slim").read_bytes()
+VERSION_1 = (ROOT / "tests/data/formats/converted-v1.slim").read_bytes()
+SAMPLE = (ROOT / "tests/data/formats/converted-v2.slim").read_bytes()
 ODD = [None, True, -1, 0, 1, 7, 2**70, 0.5, "", "x", "string", [], [[]], [-1], [None], {}, {"tensor": 0}]
 
 
-def test_every_cut_is_refused():
-    for length in range(len(SAMPLE)):
+@pytest.mark.parametrize("data", [VERSION_1, SAMPLE], ids=["1", "2"])
+def test_every_cut_is_refused(data):
+    for length in range(len(data)):
         with pytest.raises(InvalidProtobuf, match="cut off" if length > 40 else "cannot load"):
-            slimrt.InferenceSession(SAMPLE[:length])
+            slimrt.InferenceSession(data[:length])
 
 
-def test_a_flipped_bit_anywhere_before_the_weights_is_refused():
-    for at in range(SAMPLE.rindex(b"}}") + 6):
-        data = bytearray(SAMPLE)
+@pytest.mark.parametrize(
+    ("whole", "checked"), [(VERSION_1, VERSION_1.rindex(b"}}") + 6), (SAMPLE, len(SAMPLE))], ids=["1", "2"]
+)
+def test_a_flipped_bit_is_refused(whole, checked, tmp_path):
+    """Anywhere in version 2, and before the weights in version 1."""
+    for at in range(checked):
+        data = bytearray(whole)
         data[at] ^= 1 << at % 8
-        with pytest.raises(InvalidProtobuf):
-            slimrt.InferenceSession(bytes(data))
+        (tmp_path / "m.slim").write_bytes(data)
+        for source in bytes(data), tmp_path / "m.slim":
+            with pytest.raises(InvalidProtobuf):
+                slimrt.InferenceSession(source)
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (SAMPLE.replace(b'"slimrt":"1"', b'"slimrt":"2"'), r"version 2 of the \.slim format.*upgrade slimrt"),
+        (SAMPLE.replace(b'"slimrt":"2"', b'"slimrt":"4"'), r"version 4 of the \.slim format.*upgrade slimrt"),
+        (SAMPLE.replace(b'"slimrt":"2"', b'"slimrt":"1"'), "does not match its checksum"),
+        (VERSION_1.replace(b'"slimrt":"1"', b'"slimrt":"2"'), "does not end in its checksum"),
+        (SAMPLE.replace(b'"data_offsets":[0,', b'"data_offsets":[1,'), "'graph' is out of place"),
         (SAMPLE + b"\n", "too long"),
         ((10**5).to_bytes(8, "little") + SAMPLE[8:34] + b"[" * 10**5, "damaged"),
     ],
-    ids=["newer", "longer", "deep"],
+    ids=["newer", "called older", "called newer", "gap", "longer", "deep"],
 )
 def test_the_error_names_the_file_and_the_cause(data, message, tmp_path):
     (tmp_path / "m.slim").write_bytes(data)

@@ -10,7 +10,7 @@ import slimrt
 from scripts.zoo import zoo
 from slimrt.errors import Fail
 from slimrt.formats import onnx_writer
-from slimrt.loading import read_model
+from slimrt.formats.detection import read_model
 from tests.support.models import parse
 from tests.support.node_cases import node_cases
 from tests.support.oracle import assert_same, run_onnxruntime, run_slimrt, session
@@ -28,7 +28,7 @@ def saving(model, path, level=1, **keywords):
 
 def signature(loaded):
     ports = loaded.get_inputs(), loaded.get_overridable_initializers(), loaded.get_outputs()
-    return [[(it.name, it.type) for it in side] for side in ports]
+    return [[(port.name, port.type) for port in side] for side in ports]
 
 
 @pytest.mark.parametrize("level", [0, 1])
@@ -37,8 +37,9 @@ def test_edge_cases_are_standard_onnx_with_the_same_answers(folder, level, tmp_p
     path = tmp_path / "saved.onnx"
     original = saving(folder / "model.onnx", path, level)
     onnx.checker.check_model(path, full_check=True)
-    # onnxruntime cannot dilate a window with SAME padding, in the original either.
-    for runtime in [slimrt] if folder.name.endswith("same_dilated") else [slimrt, onnxruntime]:
+    # onnxruntime is wrong about these in the original too: see their notes in index.tsv.
+    is_oracle_wrong = folder.name.endswith(("same_dilated", "tree_binary_label"))
+    for runtime in [slimrt] if is_oracle_wrong else [slimrt, onnxruntime]:
         reloaded = session(path, 0, runtime)
         assert signature(reloaded) == signature(original)
         for feed, _ in edge_case_runs(folder):
@@ -110,7 +111,7 @@ def test_a_model_past_protobufs_limit_leaves_the_old_file(tmp_path, monkeypatch)
     path.write_text("old")
     with pytest.raises(Fail, match="limit of 2 GB"):
         saving(EDGE_CASES[0] / "model.onnx", path)
-    assert [it.read_text() for it in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_folder_that_is_missing_is_named(tmp_path):

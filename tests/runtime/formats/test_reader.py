@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from slimrt.arrays import to_array
 from slimrt.dtypes import DTYPES
-from slimrt.loading import read_model
+from slimrt.formats.detection import read_model
 from tests.support.models import parse
 from tests.support.oracle import assert_matches_onnxruntime, session
 

@@ -1,7 +1,6 @@
 """Converted models give the answers of their originals, from files that safetensors can open."""
 
 import json
-import mmap
 import subprocess
 import sys
 
@@ -14,11 +13,11 @@ from onnx import helper, numpy_helper
 import slimrt
 from scripts.zoo import zoo
 from slimrt.dtypes import DTYPES
+from slimrt.engine.rewriter import Rewriter
 from slimrt.errors import Fail
+from slimrt.formats.detection import read_model
 from slimrt.formats.plain_decoding import decode_graph
 from slimrt.formats.plain_encoding import encode_graph
-from slimrt.loading import read_model
-from slimrt.passes.driver import Rewriter
 from tests.support.converted import converted, stored_graph, with_graph
 from tests.support.graphs import optimised
 from tests.support.models import parse
@@ -28,7 +27,7 @@ from tests.support.providers import Accelerator, partitioned
 from tests.support.workloads import EDGE_CASES, ROOT, edge_case_runs, tolerance, zoo_model
 
 DIGITS = ROOT / "builder/slimrt_builder/data/digits/model.onnx"
-SAMPLE = ROOT / "tests/data/formats/converted-v1.slim"
+SAMPLE = ROOT / "tests/data/formats/converted-v2.slim"
 SCALED = parse("g (float[N, 2] x) => (y) { t = Mul(x, w) y = Relu(t) }", weights={"w": np.float32([2, -3])})
 
 
@@ -67,7 +66,7 @@ def test_zoo_model(name, tmp_path):
     path.unlink()
 
 
-def test_weights_of_every_dtype_are_aligned_mapped_and_open_to_safetensors(tmp_path):
+def test_weights_of_every_dtype_are_aligned_and_open_to_safetensors(tmp_path):
     model = parse(f"g () => ({', '.join(f'w_{name}' for name in DTYPES)}) {{}}")
     for code, name in enumerate(DTYPES, 1):
         items = np.array(["", "naïve", "a\0b"], object) if name == "string" else np.float32([1, 0.5, 1])
@@ -76,9 +75,15 @@ def test_weights_of_every_dtype_are_aligned_mapped_and_open_to_safetensors(tmp_p
     path = converted(model, tmp_path)
     for got, wanted in zip(run_slimrt(path, {}), run_slimrt(model, {}), strict=True):
         assert (got.dtype, got.tolist()) == (wanted.dtype, wanted.tolist())
-    weights = [it.constant.data for it in read_model(str(path)).graph.outputs if it.dtype != "string"]
-    assert {type(it.obj) for it in weights} == {mmap.mmap}
-    assert {np.frombuffer(it, np.uint8).ctypes.data % 64 for it in weights} == {0}
+    weights = [
+        value.constant.data for value in read_model(str(path)).graph.outputs if value.dtype != "string"
+    ]
+    assert {np.frombuffer(weight, np.uint8).ctypes.data % 16 for weight in weights} == {0}
+    start = 8 + int.from_bytes(path.read_bytes()[:8], "little")
+    header = json.loads(path.read_bytes()[8:start])
+    assert {(start + header[f"weight/{index}"]["data_offsets"][0]) % 64 for index in range(len(weights))} == {
+        0
+    }
     entries = safetensors.numpy.load_file(path)
     assert_same(entries["weight/0"], np.float32([1, 0.5, 1]))
     assert sum(name.startswith("weight/") for name in entries) == len(weights)
@@ -103,42 +108,61 @@ def test_equal_weights_are_stored_once(tmp_path):
     assert 40_000 < converted(model, tmp_path).stat().st_size < 42_000
 
 
+def test_tied_weights_of_two_shapes_are_stored_once(tmp_path):
+    numbers = np.arange(10_000, dtype=np.float32)
+    text = "g (float[10000] x, float[100, 100] z) => (y, w) { y = Sub(x, a) w = Max(z, b) }"
+    path = converted(parse(text, weights={"a": numbers, "b": numbers.reshape(100, 100)}), tmp_path)
+    assert path.stat().st_size < 42_000
+    feed = {"x": 2 * numbers, "z": np.zeros((100, 100), np.float32)}
+    assert_same(session(path).run(None, feed), [numbers, numbers.reshape(100, 100)])
+
+
 def test_a_session_outlives_the_replacing_of_its_file(tmp_path):
     loaded = session(converted(SCALED, tmp_path))
     converted(DIGITS, tmp_path)
     assert_same(loaded.run(None, {"x": np.float32([[1, -1]])}), [np.float32([[2, 3]])])
 
 
-def test_the_sample_of_version_1_still_runs():
-    loaded = session(SAMPLE)
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_sample_of_each_version_runs(version):
+    loaded = session(SAMPLE.with_name(f"converted-v{version}.slim"))
     outputs = loaded.run(None, {"x": np.float32([[1, 2], [3, 4]]), "flag": np.array(True)})
     assert_same(outputs, [np.float32([[3, 7], [7, 15]]), np.array(["cat", "naïve"], object)])
-    assert [it.name for it in loaded.get_overridable_initializers()] == ["bias"]
+    assert [port.name for port in loaded.get_overridable_initializers()] == ["bias"]
+
+
+def test_the_sample_with_long_lists_runs():
+    loaded = session(SAMPLE.with_name("converted-v3.slim"))
+    assert_same(
+        loaded.run(None, {"in0": np.array([-1, 299, 300])}), [np.array(["2", "2", "_Unused"], object)]
+    )
 
 
 def test_reading_imports_nothing_slow():
     program = f"""
 import sys
 sys.path.insert(0, {str(ROOT / "runtime_full")!r})
-import slimrt.loading
+import slimrt.formats.detection
 before = set(sys.modules)
-slimrt.loading.read_model({str(SAMPLE)!r})
+slimrt.formats.detection.read_model({str(SAMPLE)!r})
 print(*(name for name in set(sys.modules) - before if not name.startswith("slimrt")))
 """
     output = subprocess.check_output([sys.executable, "-I", "-S", "-c", program], text=True)
-    assert set(output.split()) <= {"mmap", "binascii", "_json"}
+    assert set(output.split()) <= {"binascii", "_json"}
 
 
 @pytest.mark.parametrize("absent", ["_json", "mmap"])
-def test_a_python_without_an_optional_module(absent, monkeypatch):
+def test_a_python_without_an_optional_module(absent, monkeypatch, tmp_path):
+    large = np.arange(2**20, dtype=np.float32)
+    path = converted(parse("g () => (w) {}", weights={"w": large}), tmp_path)
     monkeypatch.setitem(sys.modules, absent, None)
-    assert [node.op for node in read_model(str(SAMPLE)).graph.nodes] == ["If"]
+    assert read_model(str(path)).graph.outputs[0].constant.data == large.tobytes()
 
 
 def test_a_graph_alone_travels_as_json_and_buffers():
     graph = optimised(DIGITS)
     data, weights = encode_graph(graph)
-    decoded = decode_graph(json.loads(json.dumps(data)), [bytes(it.data) for it in weights])
+    decoded = decode_graph(json.loads(json.dumps(data)), [bytes(weight.data) for weight in weights])
     assert [node.op for node in decoded.nodes] == [node.op for node in graph.nodes]
     assert json.dumps(encode_graph(decoded)[0]) == json.dumps(data)
 
@@ -146,7 +170,7 @@ def test_a_graph_alone_travels_as_json_and_buffers():
 def test_a_provider_is_never_told_a_files_false_shapes(tmp_path):
     class Watching(Accelerator):
         def prepare(self, group):
-            self.told = [(it.dtype, it.shape[1:]) for it in [*group.inputs, *group.outputs]]
+            self.told = [(value.dtype, value.shape[1:]) for value in [*group.inputs, *group.outputs]]
             return super().prepare(group)
 
     data = converted(SCALED, tmp_path).read_bytes()

@@ -53,9 +53,12 @@ def test_a_provider_gets_the_largest_fusion_that_it_supports(extras, expected, o
 @pytest.mark.parametrize(
     ("body", "opset"),
     [
-        ("a = Add(x, THREE) c = Clip<min=0.0, max=5.0>(a) y = Div(c, SIX)", 10),
+        ("p = MatMul(x, x) a = Add(p, THREE) c = Clip<min=0.0, max=5.0>(a) y = Div(c, SIX)", 10),
         ("p = MatMul(x, x) w = Softmax(p) y = MatMul(w, x)", 11),  # it takes in every axis but the first
-        ("a = Add(x, DEEP) c = Clip(a, ZERO, SIX) y = Div(c, SIX)", 17),  # the constant adds an axis
+        (
+            "p = MatMul(x, x) a = Add(p, DEEP) c = Clip(a, ZERO, SIX) y = Div(c, SIX)",
+            17,
+        ),  # the constant adds an axis
         ("a = RandomUniformLike(x) b = RandomUniformLike(x) y = Sub(a, b)", 17),
         ("a = Div(x, ZERO) b = Div(x, MINUS_ZERO) y = Sub(a, b)", 17),
         ("d = Cast<to=11>(x) s = Sigmoid(d) y = Mul(d, s)", 17),  # onnxruntime's fused ops take float32
@@ -72,8 +75,8 @@ def test_lookalikes_are_left_alone(body, opset):
     [
         ("c = Conv(x, w) r = Relu(c) y = Mul(r, c)", "Cast Conv Relu Mul Cast"),
         ("c = Conv(x, w) r = Relu(c) y = Cast<to=1>(r)", "Cast FusedConv"),
-        ("c = Conv(x, w) f = Floor(c) y = Add(f, c)", "Cast Conv Cast Floor Cast Add Cast"),
-        ("r = Relu(x) y = Mul(r, x)", "Relu Mul"),
+        ("c = Conv(x, w) f = Floor(c) y = Add(f, c)", "Cast Conv Cast Cast Floor Add Cast"),
+        ("r = Relu(x) y = Mul(r, x)", "Cast Relu Cast Mul Cast"),
         ("f = Cast<to=1>(x) e = Exp(f) h = Cast<to=10>(e) y = Conv(h, w)", "Cast Exp Cast Cast Conv Cast"),
     ],
 )
@@ -109,7 +112,7 @@ def test_a_wheel_traced_at_one_level_runs_at_every_level(traced, tmp_path):
     models = [random_model(seed).SerializeToString() for seed in range(6)]
     with slimrt_tracer.trace(tmp_path / "traces"):
         expected = [
-            session(it, traced, providers=["NumpyExecutionProvider"]).run(None, FEED) for it in models
+            session(model, traced, providers=["NumpyExecutionProvider"]).run(None, FEED) for model in models
         ]
     program = """
         import slimrt

@@ -4,12 +4,11 @@ import numpy as np
 import onnx
 import pytest
 
-import slimrt
 from slimrt import registry
-from slimrt.loading import load_model
-from slimrt.pipeline import transform
-from slimrt_builder.catalogue import full_catalogue
-from tests.support.graphs import ops_left
+from slimrt.session.load import load_model
+from slimrt_builder.catalogue.markers import full_catalogue
+from slimrt_builder.catalogue.selection import ops_of
+from tests.support.graphs import ops_left, optimise, saved
 from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.patterns import PATTERNS, model_of, near_misses, normal, random_model, spellings
 
@@ -32,15 +31,8 @@ def short_ops(model):
 
 def ops_without(model, *disabled):
     loaded = load_model(model.SerializeToString())
-    transform(loaded, 99, {}, disabled)
+    optimise(loaded, 99, disabled)
     return [node.op for node in loaded.graph.walk()]
-
-
-def saved(model, level, path):
-    options = slimrt.SessionOptions()
-    options.graph_optimization_level, options.optimized_model_filepath = level, str(path)
-    slimrt.InferenceSession(model.SerializeToString(), options, providers=["NumpyExecutionProvider"])
-    return str(path)
 
 
 @pytest.mark.parametrize(("name", "pattern", "expected"), CASES)
@@ -51,7 +43,7 @@ def test_every_spelling_is_rewritten_and_keeps_its_answer(name, pattern, expecte
         assert_same(run_on_numpy(model, FEED), run_onnxruntime(model, FEED))
 
 
-@pytest.mark.parametrize(("name", "pattern", "expected"), [it for it in CASES if "|" in it.values[1]])
+@pytest.mark.parametrize(("name", "pattern", "expected"), [case for case in CASES if "|" in case.values[1]])
 def test_near_misses_are_left_and_keep_their_answers(name, pattern, expected):
     for body in near_misses(pattern):
         model = model_of(body)
@@ -82,17 +74,20 @@ def test_a_pass_declares_what_it_creates(name, pattern, expected):
 
 def test_every_op_that_a_pass_creates_has_a_shape_rule():
     created = {op for name in registry.PASSES for op in full_catalogue()[name].creates}
-    assert created <= registry.SHAPE_RULES.keys()
+    assert created <= ops_of(registry.SHAPE_RULES)
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(30), *(pytest.param(it, marks=pytest.mark.slow) for it in range(30, 300))]
+    "seed", [*range(30), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(30, 300))]
 )
 def test_random_graphs_keep_their_answers_at_every_level_and_in_saved_files(seed, tmp_path):
     model = random_model(seed)
     expected = run_onnxruntime(model, FEED)
     # Chains of products can grow large, and then cancel.
-    tolerance = {"rtol": 1e-3, "atol": 1e-4 * max(np.nan_to_num(abs(it), posinf=0).max() for it in expected)}
+    tolerance = {
+        "rtol": 1e-3,
+        "atol": 1e-4 * max(np.nan_to_num(abs(output), posinf=0).max() for output in expected),
+    }
     assert_same(session(model).run(None, FEED), expected, **tolerance)
     for level in 1, 2, 99:
         assert_same(run_on_numpy(model, FEED, level), expected, **tolerance)

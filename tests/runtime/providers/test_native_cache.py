@@ -1,6 +1,7 @@
 """Compiling at first use. Most cases compile only the probe for the CPU, which takes a moment."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,22 +9,26 @@ from pathlib import Path
 
 import pytest
 
-from slimrt.providers.native import cache
-from slimrt.providers.native.compiling import configuration_header, probe_path
-from slimrt.providers.native.library import usable_instruction_sets
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt.providers.native.toolchain import cache
+from slimrt.providers.native.toolchain.compiler import configuration_header
+from slimrt.providers.native.toolchain.host import probe_path, usable_instruction_sets
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
 from tests.support.native import needs_native
 from tests.support.oracle import run_onnxruntime
 from tests.support.workloads import load_npz
 
 pytestmark = needs_native
 
-PROBE = "from slimrt.providers.native.library import *; print(usable_instruction_sets()[0])"
+PROBE = "from slimrt.providers.native.toolchain.host import *; print(usable_instruction_sets()[0])"
 SESSION = f"""
 import numpy, slimrt
 session = slimrt.InferenceSession({str(DEMO_WORKLOAD / "model.onnx")!r})
 (scores,) = session.run(None, dict(numpy.load({str(DEMO_WORKLOAD / "zero_to_nine.npz")!r})))
 print(*scores.argmax(1), "NativeExecutionProvider" in slimrt.get_available_providers())
+"""
+WITHOUT_ZIG = """
+import numpy, os, slimrt, sys
+sys.path = [folder for folder in sys.path if not os.path.isdir(f"{folder}/ziglang")]
 """
 
 
@@ -64,6 +69,12 @@ def output(process):
     return process.communicate()[0].strip()
 
 
+def warned(program):
+    """What the program prints, and the warnings that it gives."""
+    done = subprocess.run([sys.executable, "-W", "always", "-c", program], capture_output=True, text=True)
+    return done.stdout.strip(), re.findall(r"RuntimeWarning: (.*)", done.stderr)
+
+
 def test_importing_probes_nothing_and_writes_nothing(folder, compiler):
     runs = compiler()
     assert output(start("import slimrt, sys; print('ctypes' in sys.modules)")) == "False"
@@ -74,7 +85,7 @@ def test_importing_probes_nothing_and_writes_nothing(folder, compiler):
 def test_racing_processes_compile_once(compiler):
     runs = compiler("sleep 0.2")
     assert [*map(output, [start(PROBE) for _ in range(3)])] == ["baseline"] * 3
-    assert runs() == 2  # one object, and linking it
+    assert runs() == 3  # two objects, and linking them
 
 
 def test_a_process_killed_while_compiling_leaves_no_harm(tmp_path, compiler):
@@ -99,7 +110,8 @@ def test_another_compiler_gets_its_own_entry(compiler):
 
 def test_a_failing_compiler_is_tried_once_a_day(folder, compiler, on_numpy):
     runs = compiler("echo no room >&2; exit 1")
-    assert output(start(SESSION)) == on_numpy
+    printed, (warning,) = warned(SESSION)
+    assert printed == on_numpy and "no room" in warning
     with pytest.raises(OSError, match="no room"):
         probe_path()
     assert runs() == 1
@@ -111,19 +123,40 @@ def test_a_failing_compiler_is_tried_once_a_day(folder, compiler, on_numpy):
 
 
 @pytest.mark.parametrize(
-    ("variable", "value"),
+    ("variable", "value", "cause"),
     [
-        ("CC", "no-such-compiler"),
-        ("CC", "true"),
-        ("CC", "'"),
-        ("PATH", ""),
-        ("SLIMRT_CACHE", f"{__file__}/x"),
+        ("CC", "no-such-compiler", "no C compiler was found (no-such-compiler)"),
+        ("CC", "true", "true failed"),
+        ("CC", "'", "CC is not a command"),
+        ("PATH", "", "no C compiler was found"),
+        ("SLIMRT_CACHE", f"{__file__}/x", "cannot make the cache folder"),
     ],
 )
-def test_all_runs_on_numpy_without_a_compiler_or_a_cache(variable, value, monkeypatch, on_numpy):
+def test_without_a_compiler_or_a_cache_all_runs_on_numpy_and_one_warning_says_why(
+    variable, value, cause, monkeypatch, on_numpy
+):
     monkeypatch.delenv("CC", raising=False)
     monkeypatch.setenv(variable, value)
-    assert output(start(SESSION)) == on_numpy
+    printed, (warning,) = warned(WITHOUT_ZIG + SESSION * 2)
+    assert printed.splitlines() == [on_numpy] * 2
+    assert "several times slower" in warning and cause in warning
+
+
+def test_a_machine_with_no_compiler_uses_zig(monkeypatch):
+    pytest.importorskip("ziglang")
+    monkeypatch.delenv("CC", raising=False)
+    usable = usable_instruction_sets()
+    monkeypatch.setenv("PATH", "")
+    assert usable_instruction_sets() == usable
+
+
+def test_whoever_asks_for_numpy_gets_no_warning(monkeypatch, on_numpy):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    model = str(DEMO_WORKLOAD / "model.onnx")
+    program = f"import slimrt; slimrt.InferenceSession({model!r}, None, ['NumpyExecutionProvider']); print(1)"
+    assert warned(program) == ("1", [])
+    monkeypatch.setenv("SLIMRT_PROVIDERS", "numpy")
+    assert warned(SESSION) == (on_numpy, [])
 
 
 @pytest.mark.parametrize(
@@ -160,7 +193,7 @@ def test_a_folder_of_another_user_is_refused(folder, monkeypatch):
 def test_the_variable_only_lowers_the_instruction_set(monkeypatch):
     monkeypatch.delenv("SLIMRT_INSTRUCTION_SET", raising=False)
     usable = usable_instruction_sets()
-    for limit, expected in ("baseline", usable[:1]), ("avx2", usable[:2]), ("avx512", usable):
+    for limit, expected in ("baseline", usable[:1]), ("avx2", usable[:2]), ("amx", usable):
         monkeypatch.setenv("SLIMRT_INSTRUCTION_SET", limit)
         assert usable_instruction_sets() == expected
     monkeypatch.setenv("SLIMRT_INSTRUCTION_SET", "sse")

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from scripts.zoo import zoo
 from slimrt.errors import EPFail, InvalidArgument
-from slimrt.loading import load_model
-from slimrt.pipeline import prepare
-from slimrt.providers.choosing import choose_providers
-from slimrt.providers.partitioning import Partition
+from slimrt.providers.custom import CustomProvider
+from slimrt.providers.group import dissolve_groups
+from slimrt.providers.partition import Partition
+from slimrt.session.load import load_model
 from tests.support.models import parse
 from tests.support.oracle import assert_same, run_onnxruntime, session
 from tests.support.providers import Accelerator, partitioned, report_of
@@ -145,11 +145,8 @@ def test_failing_provider_warns_once_and_numpy_answers(method):
 def test_failing_provider_raises_where_fallback_is_off():
     provider = Accelerator("Abs")
     provider.prepare = fail
-    options = session(CHAIN).get_session_options()
     with pytest.raises(EPFail, match="unplugged"):
-        prepare(
-            CHAIN.SerializeToString(), options, choose_providers([provider], None), (), None, lambda: False
-        )
+        session(CHAIN, providers=[provider], enable_fallback=0)
 
 
 def test_provider_may_decline_a_call_in_silence():
@@ -209,9 +206,9 @@ def test_random_graphs_keep_their_results_and_groups_form_no_cycle(model, op_set
 
     loaded = load_model(model.SerializeToString())
     count = len(loaded.graph.nodes)
-    partition = Partition(loaded, providers)
+    Partition(loaded, [(CustomProvider(provider), options) for provider, options in providers])
     assert_runs_in_order(loaded.graph)
-    partition.dissolve()
+    dissolve_groups(loaded.graph)
     assert_runs_in_order(loaded.graph)
     assert len(loaded.graph.nodes) == count
 

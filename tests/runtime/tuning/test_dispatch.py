@@ -6,14 +6,17 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import onnx
 import pytest
 
 import slimrt
 from slimrt import components, registry
-from slimrt.converting import convert
+from slimrt.errors import InvalidArgument
 from slimrt.providers.native.library import Library
-from slimrt.tuning import keys, steering
-from slimrt.tuning.choices import PASSES
+from slimrt.session.convert import convert
+from slimrt.tuning import dispatch
+from slimrt.tuning.table import PASSES, numpy_machine
+from tests.support.models import parse
 from tests.support.native import needs_native
 from tests.support.networks import noise
 from tests.support.oracle import assert_same, run_onnxruntime
@@ -69,7 +72,7 @@ def c_kernels(monkeypatch):
 def test_a_choice_holds_for_its_shape_alone_and_the_table_is_only_read(table, chosen):
     before = table.stat()
     session = session_with(rectifier(), table)
-    assert [chosen(session, it) for it in (FEED, {"x": noise(6)}, FEED)] == ["quick", "general", "quick"]
+    assert [chosen(session, feed) for feed in (FEED, {"x": noise(6)}, FEED)] == ["quick", "general", "quick"]
     assert (table.stat().st_mtime_ns, table.stat().st_ino) == (before.st_mtime_ns, before.st_ino)
 
 
@@ -82,19 +85,60 @@ def test_the_default_table_is_in_the_working_folder(table, chosen, monkeypatch):
     assert chosen(slimrt.InferenceSession(rectifier(), options, NUMPY)) == "quick"
 
 
+def unreadable(path):
+    path.touch(0)
+    if os.access(path, os.R_OK):
+        pytest.skip("this user can read any file")
+
+
+JUNK = {
+    "text": lambda path: path.write_text("shopping list"),
+    "binary": lambda path: path.write_bytes(bytes(range(256))),
+    "huge": lambda path: path.write_bytes(bytes(2**24 + 1)),
+    "folder": os.mkdir,
+    "unreadable": unreadable,
+}
+
+
+@pytest.mark.parametrize("kind", [*JUNK, "pipe"])
+def test_junk_in_the_working_folder_is_a_warning(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (JUNK.get(kind) or os.mkfifo)(tmp_path / "engine_dispatch_table.txt")
+    with pytest.warns(RuntimeWarning, match=r"without a table.*engine_dispatch_table\.txt") as caught:
+        session = slimrt.InferenceSession(rectifier())
+    assert [warning.filename for warning in caught] == [__file__]
+    assert_same(session.run(None, FEED), [np.maximum(FEED["x"], 0)])
+
+
+@pytest.mark.parametrize("kind", JUNK)
+def test_junk_that_was_named_is_an_error(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    JUNK[kind](tmp_path / "engine_dispatch_table.txt")
+    with pytest.raises(InvalidArgument, match="dispatch table"):
+        session_with(rectifier(), slimrt.SessionOptions.dispatch_table_file_root)
+
+
 def test_other_threads_another_cpu_and_a_left_out_kernel_give_the_default(table, chosen, monkeypatch):
     assert chosen(session_with(rectifier(), table, threads=2)) == "general"
     with monkeypatch.context() as patch:
-        patch.setattr(steering, "numpy_machine", lambda threads: (["VSX"], threads))
+        patch.setattr(dispatch, "numpy_machine", lambda threads: (["VSX"], threads))
         assert chosen(session_with(rectifier(), table)) == "general"
     monkeypatch.delitem(registry.TUNED_VARIANTS, RELU)
     assert chosen(session_with(rectifier(), table)) == "general"
 
 
 def test_a_table_cannot_put_another_ops_kernel_in_a_nodes_place(table, chosen):
-    (key,) = surveyed(rectifier(), FEED)[0].sites
+    (key,) = surveyed(rectifier(), FEED)[0].spaces
     store(table, {key: ("kernel/ai.onnx/Neg/6", ())})
     assert chosen(session_with(rectifier(), table)) == "general"
+
+
+def test_a_retired_candidate_gives_the_default_and_the_other_records_still_apply(table, chosen):
+    default = session_with(convolution(), table).run(None, IMAGE)
+    (key,) = surveyed(convolution(), IMAGE)[0].spaces
+    store(table, {key: ("kernel/ai.onnx/Conv/1/PatchColumns", (("tile", 1 << 20),))})
+    assert_same(session_with(convolution(), table).run(None, IMAGE), default, 0, 0)
+    assert chosen(session_with(rectifier(), table)) == "quick"
 
 
 def test_threads_each_get_their_shapes_settings(machine, table):
@@ -113,7 +157,7 @@ def test_threads_each_get_their_shapes_settings(machine, table):
 
 def test_hashes_tell_apart_what_bears_on_speed():
     def key(model, feed=IMAGE, **keywords):
-        (found,) = surveyed(model, feed, **keywords)[0].sites
+        (found,) = surveyed(model, feed, **keywords)[0].spaces
         return found
 
     rows = {"x0": noise(4, 64)}
@@ -130,11 +174,11 @@ def test_hashes_tell_apart_what_bears_on_speed():
 
 def test_hashes_are_those_of_version_1_in_any_process():
     program = """
-from slimrt.tuning import steering
+from slimrt.tuning import dispatch
 from tests.support.tuning import convolution, noise, surveyed
-steering.numpy_machine = lambda threads: (["SSE42", "AVX2"], threads)
+dispatch.numpy_machine = lambda threads: (["SSE42", "AVX2"], threads)
 found, _ = surveyed(convolution(), {"x": noise(1, 16, 6, 6)})
-for key in *found.sites, found.pattern_key(((1, 16, 6, 6),)):
+for key in *found.spaces, found.pattern_key(((1, 16, 6, 6),)):
     print(*key)
 """
     environment = os.environ | {"PYTHONHASHSEED": "random"}
@@ -145,7 +189,7 @@ for key in *found.sites, found.pattern_key(((1, 16, 6, 6),)):
 
 def test_numpys_threads_are_those_of_its_blas(monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    assert (keys.numpy_machine(0)[1], keys.numpy_machine(3)[1]) == (1, 3)
+    assert (numpy_machine(0)[1], numpy_machine(3)[1]) == (1, 3)
 
 
 @pytest.fixture
@@ -178,6 +222,23 @@ def test_a_session_outlives_its_models_file(table, softmax_calls, replacement):
     assert softmax_calls(session, 5)
 
 
+def test_a_load_for_other_passes_never_reads_other_external_data(table):
+    def scaled(factor):
+        text = """m (float[2, n, 8] q, float[2, 8, n] k, float[2, n, 8] v) => (float[2, n, 8] y) {
+            scores = MatMul(q, k)
+            weights = Softmax(scores)
+            mixed = MatMul(weights, v)
+            y = Mul(mixed, factor)
+        }"""
+        return parse(text, weights={"factor": np.full(8, factor, np.float32)})
+
+    path, original = table.with_name("model.onnx"), scaled(1).SerializeToString()
+    onnx.save(scaled(1), path, save_as_external_data=True, location="data", size_threshold=0)
+    session = session_with(path, choose_passes(table, original, attention_feed(4), UNFUSED))
+    path.with_name("data").write_bytes(np.full(9, 2, np.float32).tobytes())
+    assert_same(session.run(None, attention_feed(5)), run_onnxruntime(original, attention_feed(5)))
+
+
 @needs_native
 def test_native_settings_hold_for_their_shape_and_for_the_converted_model(table, c_kernels):
     model, converted = table.with_name("model.onnx"), table.with_name("model.slim")
@@ -195,7 +256,7 @@ def test_native_settings_hold_for_their_shape_and_for_the_converted_model(table,
     "choice", [("native/lowers/Gone", WINOGRAD[1]), (WINOGRAD[0], (("rows", 10**6), ("winograd", 7)))]
 )
 def test_an_unknown_native_kernel_or_value_gives_the_default(table, c_kernels, choice):
-    (key,) = surveyed(convolution(), IMAGE, NATIVE)[0].sites
+    (key,) = surveyed(convolution(), IMAGE, NATIVE)[0].spaces
     session = session_with(convolution(), store(table, {key: choice}), NATIVE)
     assert "winograd" not in c_kernels(session, convolution(), IMAGE)
 

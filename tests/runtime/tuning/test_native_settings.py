@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from slimrt.tuning.choices import DEFAULT
+from slimrt.tuning.table import DEFAULT
 from tests.support.models import parse
 from tests.support.native import needs_native
 from tests.support.networks import noise
@@ -42,15 +42,15 @@ def test_random_settings_give_onnxruntimes_answers(threads, shape):
     }
     model, feed = parse(MODEL, weights=weights).SerializeToString(), {"x": noise(*shape)}
     expected, generator = run_onnxruntime(model, feed), random.Random(0)
-    bench, inputs = surveyed(model, feed, NATIVE, threads=threads)
-    assert len(bench.sites) == 6
+    timed, inputs = surveyed(model, feed, NATIVE, threads=threads)
+    assert len(timed.spaces) == 6
     for _ in range(25):
         table = {}
-        for key, site in bench.sites.items():
-            known = {name: values for asked in site.settings.values() for name, values in asked.items()}
-            table[key] = site.default, tuple((name, generator.choice(known[name])) for name in sorted(known))
-        assert bench.proven(table, inputs, table) == [*table]
-        bench.trial(table, inputs)()
-        assert_same(bench.outputs, expected, 1e-3, 1e-3)
-    varied = [site for site in bench.sites.values() if set(site.calls.values()) != {site.calls[DEFAULT]}]
+        for key, space in timed.spaces.items():
+            known = {name: values for asked in space.settings.values() for name, values in asked.items()}
+            table[key] = space.default, tuple((name, generator.choice(known[name])) for name in sorted(known))
+        assert timed.proven(table, inputs, table) == [*table]
+        timed.trial(table, inputs)()
+        assert_same(timed.outputs, expected, 1e-3, 1e-3)
+    varied = [space for space in timed.spaces.values() if set(space.calls.values()) != {space.calls[DEFAULT]}]
     assert len(varied) >= (5 if shape[0] > 1 else 2)

@@ -1,15 +1,18 @@
 """The tuner's decisions, on a machine whose times the tests decide."""
 
 import random
+import signal
+from itertools import count
 
 import numpy as np
 import pytest
 
-from slimrt.errors import InvalidArgument
-from slimrt.providers.native import winograd
-from slimrt.tuning.choices import PASSES
+from slimrt import RunOptions
+from slimrt.errors import Fail, InvalidArgument
+from slimrt.providers.native.calls import winograd
 from slimrt.tuning.search.agreement import agrees
-from slimrt.tuning.search.racing import wins
+from slimrt.tuning.search.measurement import wins
+from slimrt.tuning.table import PASSES
 from slimrt.tuning.table_file import read_records, read_table
 from tests.support.models import parse
 from tests.support.native import needs_native
@@ -116,17 +119,18 @@ def test_a_fusion_is_turned_off_by_the_whole_models_time(machine, table, monkeyp
 def test_it_recovers_from_a_bad_native_default(machine, table, monkeypatch, guess):
     monkeypatch.setattr(winograd, "is_worth_transforming", lambda *_: guess)
     machine.native(lambda kernel, _: {"gemm": 1 if guess else 9, "winograd": 3}.get(kernel, 0.01))
-    winners, _ = tuned(table, convolution(), [{"x": noise(1, 16, 9, 9)}], NATIVE)
+    winners, _ = tuned(table, convolution(), [{"x": noise(1, 16, 6, 6)}], NATIVE)
     assert winners == [("Conv", ("native/lowers/Convolution", (("winograd", int(not guess)),)))]
 
 
 @needs_native
-def test_a_native_candidate_must_match_the_general_kernel(machine, table):
-    """Winograd's transform spreads an infinity over its whole tile."""
+def test_a_native_candidate_must_match_the_general_kernel(machine, table, monkeypatch):
     machine.native(lambda kernel, _: 9 if kernel == "gemm" else 0.1)
-    image = noise(1, 16, 6, 6)
-    image[0, 0, 0, 0] = np.inf
-    assert tuned(table, convolution(), [{"x": image}], NATIVE)[0] == []
+    upright = winograd.with_contiguous_rows
+    monkeypatch.setattr(
+        winograd, "with_contiguous_rows", lambda plan, x: upright(plan, x.permuted([0, 2, 1, 3]))
+    )
+    assert tuned(table, convolution(), [{"x": noise(1, 16, 6, 6)}], NATIVE)[0] == []
 
 
 @needs_native
@@ -185,6 +189,64 @@ def test_an_application_keeps_its_answers_if_the_table_is_damaged_meanwhile(mach
     assert (len(warned), table.read_text()) == (1, "junk")
 
 
+def stopping_at(call, stop):
+    """A Relu that calls `stop` in that one of its calls."""
+    calls = count(1)
+
+    def relu(x):
+        if next(calls) == call:
+            stop()
+        return np.maximum(x, 0)
+
+    return relu
+
+
+def assert_tunes_at_the_next_run(session, table, winner):
+    assert_same(session.run(None, FEED), [np.maximum(FEED["x"], 0)])
+    assert (winner, ()) in read_table(str(table)).values()
+
+
+@pytest.mark.parametrize("error", [TimeoutError, ValueError, KeyboardInterrupt])
+def test_a_signal_handlers_exception_stops_tuning_wherever_it_comes(machine, tmp_path, error):
+    def handler(number, frame):
+        raise error("from the handler")
+
+    def session_stopped_at(call):
+        relu = stopping_at(call, lambda: signal.raise_signal(signal.SIGUSR1))
+        machine.kernel(RELU, 2, relu)
+        machine.kernel(quick, 1, relu)
+        return session_with(rectifier(), tmp_path / f"{call}", enable_op_tuning=True)
+
+    quick = machine.rectifier("quick", 1)
+    session_stopped_at(0).run(None, FEED)
+    previous = signal.signal(signal.SIGUSR1, handler)
+    try:
+        for call in range(1, min(len(machine.calls), 50)):
+            session = session_stopped_at(call)
+            with pytest.raises(error, match="from the handler"):
+                session.run(None, FEED)
+    finally:
+        signal.signal(signal.SIGUSR1, previous)
+    assert_tunes_at_the_next_run(session, tmp_path / f"{call}", quick)
+
+
+def test_terminate_stops_tuning_at_once(machine, table):
+    options = RunOptions()
+    machine.kernel(RELU, 2)
+    quick = machine.rectifier("quick", 1, stopping_at(1, lambda: setattr(options, "terminate", True)))
+    session = session_with(rectifier(), table, enable_op_tuning=True)
+    with pytest.raises(Fail, match="terminate"):
+        session.run(None, FEED, options)
+    assert machine.calls.index("quick") == len(machine.calls) - 1
+    assert_tunes_at_the_next_run(session, table, quick)
+
+
+def test_a_typo_in_a_candidate_is_not_taken_for_a_loss(machine, table):
+    machine.rectifier("typo", 1, lambda x: x.shaep)
+    with pytest.raises(Exception, match="shaep"):
+        tuned(table, rectifier(), [FEED])
+
+
 @pytest.mark.parametrize(
     ("name", "settings", "cause"),
     [
@@ -202,7 +264,7 @@ def test_bad_options_fail_at_load(tmp_path, name, settings, cause):
 def test_equal_times_seldom_count_as_a_win_however_often_one_looks():
     generator = random.Random(0)
     races = [[generator.lognormvariate(0, 0.05) for _ in range(41)] for _ in range(400)]
-    assert sum(any(wins(ratios[:count]) for count in range(42)) for ratios in races) <= 2
+    assert sum(any(wins(ratios[:rounds]) for rounds in range(42)) for ratios in races) <= 2
     assert not wins([0.1] * 6)
     assert wins([0.9] * 11 + [5])
 

@@ -34,12 +34,33 @@ class Lender:
         return spec_from_file_location(name, os.path.join(self._folders[name], "__init__.py"))
 
 
+class NumpyLender:
+    """Last among the finders, so that only a Python with no numpy of its own borrows one from the builder."""
+
+    def __init__(self, builder: str) -> None:
+        self._builder = builder
+
+    def find_spec(
+        self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
+    ) -> "ModuleSpec | None":
+        if name != "numpy":
+            return None
+        import subprocess
+        from importlib.machinery import EXTENSION_SUFFIXES
+
+        # The first suffix names the ABI, as in ".cpython-312-x86_64-linux-gnu.so".
+        arguments = ["-EPm", "slimrt_builder.sources.numpy_loan", sys.executable, EXTENSION_SUFFIXES[0]]
+        answer = subprocess.run([self._builder, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+        return None if answer.returncode else Lender(os.fsdecode(answer.stdout)).find_spec(name)
+
+
 class RuntimeFinder(Lender):
     """Also answers for onnxruntime, to imports and to importlib.metadata, and starts the trace."""
 
-    def __init__(self, folders: str, alias_version: str) -> None:
+    def __init__(self, folders: str, default_version: str, numpy_lender: str) -> None:
         super().__init__(folders)
-        self._alias_version = alias_version
+        self._default_version = default_version
+        self._numpy_lender = numpy_lender
         self._is_for_alias = False
 
     def find_spec(
@@ -77,6 +98,8 @@ class RuntimeFinder(Lender):
             raise ImportError(f"slimrt cannot trace {sys.executable}: it needs Python 3.10 or later")
         from importlib.machinery import SourceFileLoader
 
+        if self._numpy_lender:  # not before, so that a program that looks for numpy finds what it would have
+            sys.meta_path.append(NumpyLender(self._numpy_lender))
         SourceFileLoader(RUNTIME, module.__file__ or "").exec_module(module)
         # A program that imports the tracer first is still doing so; its first session will start the trace.
         if not self._is_for_alias and "slimrt_tracer" not in sys.modules:
@@ -87,15 +110,25 @@ class RuntimeFinder(Lender):
         from importlib import import_module
 
         self._is_for_alias = True
-        runtime = import_module(RUNTIME)
+        runtime, version = import_module(RUNTIME), self._alias_version()
         vars(module).update(
             {name: getattr(runtime, name) for name in runtime.__all__},
             __all__=runtime.__all__,
             __getattr__=lambda name: getattr(runtime, name),
-            __version__=self._alias_version,
-            get_version_string=lambda: self._alias_version,
+            __dir__=lambda: dir(runtime),
+            __version__=version,
+            version=version,
+            get_version_string=lambda: version,
         )
         self._start_trace(ALIAS)
+
+    def _alias_version(self) -> str:
+        """That of the installed onnxruntime, which the wheel will have too."""
+        from importlib.metadata import distributions
+
+        # With a copy of the path, this finder stays out of it.
+        installed = (distribution.version for distribution in distributions(name=ALIAS, path=[*sys.path]))
+        return (next(installed, None) or self._default_version).partition("+")[0]
 
     def _start_trace(self, imported_as: str) -> None:
         from slimrt import itt
@@ -113,7 +146,7 @@ class RuntimeFinder(Lender):
 
         site = Path(self._folders[RUNTIME]).parent
         texts = {
-            "METADATA": f"Metadata-Version: 2.1\nName: {ALIAS}\nVersion: {self._alias_version}\n",
+            "METADATA": f"Metadata-Version: 2.1\nName: {ALIAS}\nVersion: {self._alias_version()}\n",
             "top_level.txt": f"{ALIAS}\n",
         }
 
@@ -129,7 +162,8 @@ class RuntimeFinder(Lender):
 
 def lend_packages() -> None:
     if "SLIMRT_LEND" in os.environ:
-        sys.meta_path.insert(0, RuntimeFinder(os.environ["SLIMRT_LEND"], os.environ["SLIMRT_ALIAS_VERSION"]))
+        version, numpy_lender = os.environ["SLIMRT_ALIAS_VERSION"], os.environ.get("SLIMRT_NUMPY_LENDER", "")
+        sys.meta_path.insert(0, RuntimeFinder(os.environ["SLIMRT_LEND"], version, numpy_lender))
     if os.environ.get("SLIMRT_LEND_IF_ABSENT"):
         sys.meta_path.append(Lender(os.environ["SLIMRT_LEND_IF_ABSENT"]))
 

@@ -29,6 +29,8 @@ class Connection:
         self.abandoned: list[int] = []  # models to release; a finalizer must not make a call itself
         self._timeout = timeout
         self._calls = 0
+        if not hasattr(socket, "AF_UNIX"):
+            raise OSError("drivers need Unix sockets, which this Python lacks")
         self._socket = socket.socket(socket.AF_UNIX)
         file = shared_file()
         self.buffer = TensorBuffer(file, seal(file, SEAL_SHRINK))

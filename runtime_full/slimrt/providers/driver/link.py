@@ -6,6 +6,7 @@ import os
 from _thread import RLock
 from time import monotonic
 
+from ...engine.interrupts import is_interrupt
 from ...errors import InvalidArgument
 from .connection import Connection, Refused
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-_SHORTEST_PAUSE, _LONGEST_PAUSE, _MOST_DOUBLINGS = 0.25, 300, 5
+_SHORTEST_PAUSE, _LONGEST_PAUSE, _MAX_DOUBLINGS = 0.25, 300, 5
 
 
 class Link:
@@ -46,10 +47,12 @@ class Link:
                     raise
                 except Exception as error:
                     self.close()
+                    if is_interrupt(error):
+                        raise
                     self._fault = f"no usable answer from {self._path}: {error}"
                     self.faults += 1
                     # By what the fault cost, so an absent driver is soon found, and a hung one seldom tried.
-                    pause = (monotonic() - started) * 2 ** min(self.faults, _MOST_DOUBLINGS)
+                    pause = (monotonic() - started) * 2 ** min(self.faults, _MAX_DOUBLINGS)
                     self._retry_at = monotonic() + min(_SHORTEST_PAUSE + pause, _LONGEST_PAUSE)
                 except BaseException:
                     self.close()  # the answer to an interrupted call would come to the next one

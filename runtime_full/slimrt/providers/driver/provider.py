@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from ...errors import InvalidArgument
-from ..choosing import DRIVER
-from ..groups import report_failure
+from ...errors import EPFail, InvalidArgument
+from ..protocol import Failed, Provider
+from ..selection import DRIVER
 from ..settings import provider_settings
 from .connection import Refused
 from .link import Link
-from .running import RemoteModel
-from .uploading import Uploader
+from .remote_model import RemoteModel
+from .uploader import Uploader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
     from typing import Any
 
     from ...arrays import NumpyArrays
+    from ...engine.options import SessionOptions
     from ...graph import Graph, Node
-    from ...options import SessionOptions
+    from ..protocol import Fallback
     from .connection import Connection
 
 _TIMEOUTS = {"timeout": 10, "prepare_timeout": 300}
@@ -33,13 +34,13 @@ _NOT_FOR_THE_DEVICE = {
 }
 
 
-class DriverProvider:
+class DriverProvider(Provider):
     """One session's use of a service. It does not connect before it is first asked something."""
 
     name = DRIVER
-    checks_shapes = True  # both sides size their buffers from real tensors, and check those against the ports
+    is_built_in = True
 
-    def __init__(self, options: Mapping[str, Any], may_fall_back: Callable[[], bool]) -> None:
+    def __init__(self, options: Mapping[str, Any], fallback: Fallback) -> None:
         settings = provider_settings(_TIMEOUTS, options)
         if not settings.get("socket"):
             raise InvalidArgument(f"{DRIVER} needs the option socket, the path of its service")
@@ -47,8 +48,7 @@ class DriverProvider:
         passed_on = {name: str(settings[name]) for name in sorted(settings.keys() - _NOT_FOR_THE_DEVICE)}
         self.link = Link(settings["socket"], timeout)
         self._uploader = Uploader(prepare_timeout, passed_on, settings.get("cache_dir"))
-        self._may_fall_back = may_fall_back
-        self.failures: list[str] = []
+        self._fallback = fallback
         # Who answered the questions about nodes: a device's fingerprint, or None where nobody did.
         self.answered_by: set[str | None] = set()
 
@@ -76,10 +76,17 @@ class DriverProvider:
         return model
 
     def run(self, model: RemoteModel, inputs: Sequence[Any]) -> list[Any]:
-        return self.link.use(model.run, inputs)
+        try:
+            return self.link.use(model.run, inputs)
+        except (ConnectionError, Refused, InvalidArgument) as error:
+            blame = InvalidArgument if isinstance(error, InvalidArgument) else EPFail
+            raise Failed(f"{DRIVER} failed: {error}", error=blame) from error
 
     def report(self, error: Exception) -> None:
-        report_failure(f"{DRIVER} failed: {error}", self.failures, self._may_fall_back())
+        """For a fault outside a group's run."""
+        failure = Failed(f"{DRIVER} failed: {error}", error=EPFail)
+        self._fallback.check(failure)
+        self.warn_of(failure)
 
     def _ask(self, connection: Connection, nodes: Sequence[Node]) -> list[bool | str]:
         self.answered_by.add(connection.fingerprint)

@@ -1,4 +1,4 @@
-"""Messages between a client and a device service. docs/driver-protocol.md describes them.
+"""Messages between a client and a device service. docs/formats.md describes them.
 
 Both sides use this module, and neither trusts the other: whatever is malformed raises ValueError.
 """

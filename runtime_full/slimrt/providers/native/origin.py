@@ -1,4 +1,3 @@
-"""Where machine code comes from. In a wheel, the builder makes this import from `bundled` instead."""
+"""Where machine code comes from. In a wheel, the builder makes this import from `bundled` or `vendored`."""
 
-from .compiling import library_path as library_path
-from .compiling import probe_path as probe_path
+from .toolchain.host import library_path as library_path

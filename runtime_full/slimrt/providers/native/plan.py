@@ -2,38 +2,44 @@
 
 from __future__ import annotations
 
-import struct
 from array import array
-from functools import lru_cache
 from math import prod
 
 from ... import itt
-from .memory import ALIGNMENT, address_of
+from ...buffers import address_of
+from ...errors import Declined, InvalidArgument
+from .arena import lay_out
+from .calls.abi import MAX_ARGUMENTS, MAX_EPILOGUES, STATUS
 from .threads import run_calls
 from .timing import TimedCalls
-from .views import ARENA, FIXED, ITEM_SIZES, Storage, Unplannable, View, dense_strides, require
+from .views import ARENA, FIXED, ITEM_SIZES, Storage, View, dense_strides
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Sequence
-    from typing import Any, TypeVar
+    from typing import Any, Protocol, TypeVar
 
     from ...graph import Node
+    from .arena import Arenas
     from .library import Library
-    from .memory import Arenas
     from .views import Ints
 
     T = TypeVar("T")
 
-_MOST_BYTES = 1 << 44  # keeps every offset that a kernel can form far from overflow
-_MOST_TASKS = 1 << 31
-_MOST_ARGUMENTS, _MOST_EPILOGUES = 256, 3  # as in the C
+    class PlanSource(Protocol):
+        """Makes the plans where there is a dispatch table. Those of another `version` are out of date."""
+
+        version: int
+
+        def new_plan(
+            self, library: Library, threads: int, nodes: Sequence[Node | None], inputs: Sequence[View]
+        ) -> Plan: ...
+
+
+_MAX_BYTES = 1 << 44  # keeps every offset that a kernel can form far from overflow
+_MAX_TASKS = 1 << 31
+_MAX_BRIEF_ITEMS = 4096  # a call with no larger view is not worth reading the clock for
 _TASKS_WORTH_A_THREAD = 8  # waking one takes about as long as a few tasks
-
-
-def as_double(number: float) -> int:
-    """The number for a `double` field of a kernel's arguments."""
-    return int.from_bytes(struct.pack("<d", number), "little", signed=True)
 
 
 class Plan:
@@ -44,12 +50,17 @@ class Plan:
         self.threads = threads
         # The result of the last call, with the length of its rows, while a formula can be fused into it.
         self.unfinished: tuple[View, int] | None = None
-        self._words: list[int] = []
-        self._recalled: dict[object, Any] = {}
+        self.node: Node | None = None  # whose calls are being written
+        self.nodes: list[Node | None] = []  # one for each call
+        self.tasks: list[int] = []  # likewise
+        self.words: list[int] = []
+        self.outputs: list[tuple[str, Ints]] = []  # the dtype and shape of each
+        self._aliases: list[tuple[Storage, Storage, int]] = []
+        self._memo: dict[object, Any] = {}
         self._last_call = 0
-        self.calls = self._shared_tasks = 0
+        self.calls = 0
         # For each storage: its number, and the first and last calls that use it. Number 0 is a null pointer.
-        self._uses: dict[Storage, list[int]] = {Storage(0, FIXED): [0, 0, 0]}
+        self.uses: dict[Storage, list[int]] = {Storage(0, FIXED): [0, 0, 0]}
 
     def lower(self, node: Node | None, lowering: Callable[..., T], arguments: list[Any]) -> T:
         """Write one step's calls. A tuned plan steps in here."""
@@ -62,31 +73,34 @@ class Plan:
     def new(self, dtype: str, shape: Ints, order: Sequence[int] | None = None) -> View:
         """Room in the arena, with the axes in memory in this order."""
         size = prod(shape) * ITEM_SIZES[dtype]
-        if size > _MOST_BYTES or (shape and min(shape) < 0):
-            raise Unplannable(f"no tensor can have the shape {shape}")
+        if size > _MAX_BYTES or [length for length in shape if length < 0]:
+            raise Declined(f"no tensor can have the shape {shape}")
         return View(dtype, shape, dense_strides(shape, order), Storage(size, ARENA))
 
-    def recall(self, function: Callable[..., T], views: Sequence[View | None], *others: Hashable) -> T:
+    def memoize(self, function: Callable[..., T], views: Sequence[View | None], *others: Hashable) -> T:
         """`function(views, *others)`, which may look only at the views' dtypes, shapes and strides.
 
         Layers repeat, and working each kind out once is most of what keeps planning quick.
         """
         key = function, others, *[view and (view.dtype, view.shape, view.strides) for view in views]
-        result: T | None = self._recalled.get(key)
+        result: T | None = self._memo.get(key)
         if result is None:
-            result = self._recalled[key] = function(views, *others)
+            result = self._memo[key] = function(views, *others)
         return result
 
     def call(self, kernel: str, tasks: int, views: Sequence[View | None], numbers: Sequence[int]) -> None:
         """Add a call. The kernel may touch only the elements of `views`, and writes to the first.
 
+        `views` and `numbers` come from the kernel's struct in abi.py.
         A call with an empty result is dropped, and one with another view that is empty is refused.
         """
         if views[0] and 0 not in views[0].shape:
-            require(0 < tasks < _MOST_TASKS, "too many tasks")
+            if not 0 < tasks < _MAX_TASKS:
+                raise Declined("too many tasks")
             self.calls += 1
-            self._shared_tasks += tasks - 1
-            self._last_call = len(self._words)
+            self.nodes.append(self.node)
+            self.tasks.append(tasks)
+            self._last_call = len(self.words)
             self._write(kernel, tasks, views, numbers)
         self.unfinished = None
 
@@ -95,79 +109,100 @@ class Plan:
         if 0 not in y.shape:
             self.unfinished = y, columns
 
+    def may_alias(self, result: View, source: View) -> None:
+        """Say that the last call, the first to write `result`, is right even if that lies on `source`.
+
+        If they are an output and an input, which no later call reads, a caller may bind them to one buffer.
+        """
+        if result.shape == source.shape and result.fills_storage() and source.fills_storage():
+            self._aliases.append((result.storage, source.storage, self.calls))
+
+    def aliases(self) -> list[tuple[int, int]]:
+        """The bases of each output and input that may share a buffer."""
+        uses = self.uses
+        return [
+            (result.base, source.base)
+            for result, source, call in self._aliases
+            if result in uses and source in uses and uses[source][2] <= call <= uses[result][1]
+        ]
+
     def fuse(self, kernel: str, views: Sequence[View | None], numbers: Sequence[int]) -> None:
         """Add an epilogue to the last call."""
         self._write(kernel, 0, views, numbers)
-        self._words[self._last_call + 2] += 1
-        if self._words[self._last_call + 2] == _MOST_EPILOGUES:
+        self.words[self._last_call + 2] += 1
+        if self.words[self._last_call + 2] == MAX_EPILOGUES:
             self.unfinished = None
 
     def _write(self, kernel: str, tasks: int, views: Sequence[View | None], numbers: Sequence[int]) -> None:
-        require(len(views) + len(numbers) <= _MOST_ARGUMENTS, "too many axes")
-        require(views[0] and views[0].storage.base == ARENA, "inputs and weights are not for writing")
-        words, uses, now = self._words, self._uses, self.calls
-        words += (self.library.kernel(kernel), tasks, 0, len(views), len(numbers))
+        # These run for every call, where `require` would show in the time that planning takes.
+        if len(views) + len(numbers) > MAX_ARGUMENTS:
+            raise Declined("too many axes")
+        if not views[0] or views[0].storage.base != ARENA:
+            raise Declined("inputs and weights are not for writing")
+        words, uses, now = self.words, self.uses, self.calls
+        brief_at = len(words) + 5
+        words += (self.library.kernel(kernel), tasks, 0, len(views), len(numbers), True)
         for view in views:
             if view is None:
                 words += (0, 0)
                 continue
-            use = uses.get(view.storage)
+            if self._checked_size(view) > _MAX_BRIEF_ITEMS:
+                words[brief_at] = False
+            storage = view.storage
+            use = uses.get(storage)
             if use is None:
-                use = uses[view.storage] = [len(uses), now, now]
+                use = uses[storage] = [len(uses), now, now]
             use[2] = now
-            words += (use[0], _checked_offset(view))
+            words += (use[0], view.offset * ITEM_SIZES[view.dtype])
         words += numbers
 
-    def finish(self) -> CallList:
-        temporary = {storage: use for storage, use in self._uses.items() if storage.base == ARENA}
-        arena_size = _lay_out(temporary, self.calls)
+    def _checked_size(self, view: View) -> float:
+        """How many elements it has, if all lie within its storage."""
+        low = high = view.offset
+        for size, stride in zip(view.shape, view.strides, strict=True):
+            if size < 1:
+                raise Declined("an operand is empty")
+            if stride < 0:
+                low += (size - 1) * stride
+            else:
+                high += (size - 1) * stride
+        if low < 0 or (high + 1) * ITEM_SIZES[view.dtype] > view.storage.size:
+            raise Declined("an operand reaches outside its buffer")
+        return prod(view.shape)
+
+    def place(self) -> tuple[int, list[int]]:
+        """The arena's size, and each storage's base and offset."""
+        arena_size = self._lay_out(
+            [
+                (storage, first, last)
+                for storage, (_, first, last) in self.uses.items()
+                if storage.base == ARENA
+            ]
+        )
         places: list[int] = []
-        for storage in self._uses:
+        for storage in self.uses:
             if storage.base == FIXED and storage.size and not storage.offset:
                 storage.offset = address_of(storage.data)
             places += (storage.base, storage.offset)
-        threads = min(self.threads, 1 + self._shared_tasks // _TASKS_WORTH_A_THREAD)
-        fixed = [storage for storage in self._uses if storage.base == FIXED]
-        return CallList(self.library, [*self._words, 0], places, fixed, arena_size, threads)
+        return arena_size, places
 
+    def _lay_out(self, lifetimes: list[tuple[Storage, int, int]]) -> int:
+        return lay_out(lifetimes, self.calls)
 
-def _checked_offset(view: View) -> int:
-    """Where the view starts, in bytes, once all its elements are known to lie within its storage."""
-    (low, high), item = _reach(view.shape, view.strides), ITEM_SIZES[view.dtype]
-    if view.offset + low < 0 or (view.offset + high + 1) * item > view.storage.size:
-        raise Unplannable("an operand reaches outside its buffer")
-    return view.offset * item
-
-
-@lru_cache(256)
-def _reach(shape: Ints, strides: Ints) -> tuple[int, int]:
-    """How far the elements lie before and after the first."""
-    low = high = 0
-    for size, stride in zip(shape, strides, strict=True):
-        if size < 1:
-            raise Unplannable("an operand is empty")
-        if stride < 0:
-            low += (size - 1) * stride
-        else:
-            high += (size - 1) * stride
-    return low, high
-
-
-def _lay_out(uses: dict[Storage, list[int]], calls: int) -> int:
-    """Give each storage, the largest first, the lowest offset that is free all its life; return the total."""
-    taken: list[list[tuple[int, int]]] = [[] for _ in range(calls + 1)]
-    total = 0
-    for storage in sorted(uses, key=lambda it: -it.size):
-        _, first, last = uses[storage]
-        life, size, offset = taken[first : last + 1], storage.size + -storage.size % ALIGNMENT, 0
-        for start, end in sorted({span for spans in life for span in spans}):
-            if offset + size <= start:
-                break
-            offset = max(offset, end)
-        for spans in life:
-            spans.append((offset, offset + size))
-        storage.offset, total = offset, max(total, offset + size)
-    return total
+    def finish(self) -> CallList:
+        arena_size, places = self.place()
+        return CallList(
+            self.library,
+            array("q", [*self.words, 0]),
+            array("q", places),
+            [storage for storage in self.uses if storage.base == FIXED],
+            self.nodes,
+            arena_size,
+            self.threads,
+            self.tasks,
+            self.outputs,
+            self.aliases(),
+        )
 
 
 class CallList:
@@ -176,26 +211,36 @@ class CallList:
     def __init__(
         self,
         library: Library,
-        words: list[int],
-        places: list[int],
-        fixed: list[Storage],
+        words: array[int],
+        places: array[int],
+        fixed: object,
+        nodes: list[Node | None],
         arena_size: int,
         threads: int,
+        tasks: list[int],
+        outputs: list[tuple[str, Ints]],
+        aliases: list[tuple[int, int]],
     ) -> None:
         self._library = library
-        self._words, self._places = array("q", words), array("q", places)
+        self._words, self._places = words, places
         self._fixed = fixed  # kept alive for the addresses in `places`
-        self._threads = threads
-        self.arena_size = arena_size
-        self.run_calls: Callable[[Library, int, int, int, int], bool] = run_calls
+        self._nodes = nodes
+        self._threads = min(threads, 1 + (sum(tasks) - len(tasks)) // _TASKS_WORTH_A_THREAD)
+        self.arena_size, self.outputs, self.aliases = arena_size, outputs, aliases
+        self.nbytes = 8 * (len(words) + len(places))
+        self.run_calls: Callable[[Library, int, int], int] = run_calls
         if itt.collector:
             self.run_calls = TimedCalls(library, words)
 
-    def run(self, arenas: Arenas, addresses: Sequence[int]) -> bool:
-        """Run on the inputs and outputs at these addresses. False means that a kernel refused its data."""
+    def run(self, arenas: Arenas, addresses: Sequence[int]) -> None:
+        """Run on the inputs and outputs at these addresses."""
         arena = arenas.borrow(self.arena_size)
-        bases = array("q", (0, arena[1], *addresses))
         calls, places = self._words.buffer_info()[0], self._places.buffer_info()[0]
-        succeeded = self.run_calls(self._library, calls, places, bases.buffer_info()[0], self._threads)
+        state = array("q", (0, calls, places, 0, arena[1], *addresses))  # a `run_state` of runner.c
+        status = self.run_calls(self._library, state.buffer_info()[0], self._threads)
         arenas.give_back(arena)
-        return succeeded
+        if status:
+            node = self._nodes[state[0]]
+            assert node, "only the calls of nodes check their data"
+            name, reason = [*STATUS.items()][status]
+            raise Declined(reason, node, InvalidArgument) if name == "bad_index" else Declined(reason, node)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from .formulas import Formula
-from .loops import MOST_OPERANDS
-from .matching import formula_operands, is_scalar, matches, variables_of
-from .views import Unplannable
+from ...errors import Declined
+from .calls.abi import MAX_OPERANDS
+from .calls.formulas import Formula
+from .match import formula_operands, is_scalar, matches, variables_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ...graph import Graph, Node, Value
-    from .formulas import Operand, Term
-    from .matching import Match
+    from .calls.formulas import Operand, Term
+    from .match import Match
 
-_MOST_FUSED = 24
+_MAX_FUSED = 24
 
 
 class Step:
@@ -49,10 +49,13 @@ def schedule(group: Graph, fuse: bool) -> list[list[Step]]:
             steps.append(_formula_step(nodes, chosen))
         else:
             wanted = [
-                it for index, it in enumerate(node.outputs) if not index or _any_used(node.outputs[index:])
+                output
+                for index, output in enumerate(node.outputs)
+                if not index or _any_used(node.outputs[index:])
             ]
             inputs = [*node.inputs, *getattr(match.function, "captures", ())]
-            steps.append(Step(match.use(), inputs, wanted, _read(node, match), match.kind == "folds"))
+            step = Step(match.use(), inputs, wanted, _read(node, match), match.kind == "folds")
+            steps += step.function.steps(step) if hasattr(step.function, "steps") else [step]
     return _staged(steps)
 
 
@@ -63,7 +66,7 @@ def _any_used(values: Sequence[Value]) -> bool:
 def _read(node: Node, match: Match) -> list[Value]:
     """The inputs whose elements the match needs while planning."""
     positions = match.reads
-    own = [it for at, it in enumerate(node.inputs) if it and (at in positions or -1 in positions)]
+    own = [value for at, value in enumerate(node.inputs) if value and (at in positions or -1 in positions)]
     return [*own, *getattr(match.function, "reads", ())]
 
 
@@ -75,7 +78,7 @@ def _choose(nodes: list[Node]) -> dict[Node, Match]:
         computed, folded, reason = matches(node)
         match = folded if folded and (not computed or needed.intersection(node.outputs)) else computed
         if not match:
-            raise Unplannable(f"{node}: {reason}")
+            raise Declined(f"{node}: {reason}")
         chosen[node] = match
         needed.update(_read(node, match))
     return dict(reversed(chosen.items()))
@@ -88,7 +91,7 @@ def _clusters(chosen: dict[Node, Match], fuse: bool) -> list[list[Node]]:
     for node in reversed(chosen):
         if fuse and chosen[node].kind == "formula":
             homes = [cluster_of.get(user) for user in node.output.users]
-            home = homes[0] if homes and all(it is homes[0] for it in homes) else None
+            home = homes[0] if homes and all(other is homes[0] for other in homes) else None
             if home and _can_join(node, home):
                 home.insert(0, node)
                 cluster_of[node] = home
@@ -99,7 +102,7 @@ def _clusters(chosen: dict[Node, Match], fuse: bool) -> list[list[Node]]:
 
 
 def _can_join(node: Node, cluster: list[Node]) -> bool:
-    if len(cluster) >= _MOST_FUSED or len(_operands([node, *cluster])) >= MOST_OPERANDS - 1:
+    if len(cluster) >= _MAX_FUSED or len(_operands([node, *cluster])) >= MAX_OPERANDS - 1:
         return False
     # A value that is broadcast would be computed again for each copy.
     own, whole = node.output.shape, cluster[-1].output.shape
@@ -111,7 +114,9 @@ def _long_axes(shape: Sequence[object]) -> int:
 
 
 def _operands(nodes: list[Node]) -> list[Value]:
-    return [*dict.fromkeys(it for node in nodes for it in variables_of(node) if it.producer not in nodes)]
+    return [
+        *dict.fromkeys(value for node in nodes for value in variables_of(node) if value.producer not in nodes)
+    ]
 
 
 def _formula_step(nodes: list[Node], chosen: dict[Node, Match]) -> Step:
@@ -123,9 +128,15 @@ def _formula_step(nodes: list[Node], chosen: dict[Node, Match]) -> Step:
             terms[node.output] = chosen[node].use()(*formula_operands(node, terms))
         return terms[nodes[-1].output]
 
-    scalars = [it.constant for node in nodes for it in node.inputs if it and it.constant and is_scalar(it)]
-    rank = max([len(it.shape) for it in scalars if nodes[-1].op != "Clip"], default=0)
+    rank = max(map(_rank_of_scalars, nodes))
     return Step(Formula(evaluate, len(operands), rank), operands, nodes[-1].outputs)
+
+
+def _rank_of_scalars(node: Node) -> int:
+    """A constant of one element becomes a float, but its axes still broadcast. Those of a bound do not."""
+    inputs = node.inputs[:1] if node.op == "Clip" else node.inputs
+    scalars = [value.constant for value in inputs if value and value.constant and is_scalar(value)]
+    return max([len(scalar.shape) for scalar in scalars], default=0)
 
 
 def _staged(steps: list[Step]) -> list[list[Step]]:
@@ -136,9 +147,11 @@ def _staged(steps: list[Step]) -> list[list[Step]]:
     maker: dict[Value | None, Step] = {}
     for position, step in enumerate(steps):
         stage, anchor, behind = max(
-            [places[maker[it]] for it in step.inputs if it in maker], default=(0, -1, 0)
+            [places[maker[value]] for value in step.inputs if value in maker], default=(0, -1, 0)
         )
-        late = [places[maker[it]][0] + 1 for it in step.reads if it in maker and not maker[it].folds]
+        late = [
+            places[maker[value]][0] + 1 for value in step.reads if value in maker and not maker[value].folds
+        ]
         if isinstance(step.function, Formula) and anchor >= 0:
             places[step] = stage, anchor, behind + 1
         else:

@@ -1,37 +1,39 @@
-"""A stage: steps that one call into C runs, with a plan for each of the last few input shapes."""
+"""A stage: steps that one call into C runs, with a plan for each of the latest input shapes."""
 
 from __future__ import annotations
 
-import struct
-from _thread import allocate_lock
-from math import prod
+from contextvars import ContextVar
+from itertools import compress, count, starmap
+from operator import attrgetter
 
-from ...components import has_numpy
-from ...dtypes import FORMATS
-from ...errors import MALFORMED, RuntimeException
-from .memory import address_of
+from ...buffers import address_of
+from ...engine.interrupts import is_interrupt
+from ...errors import Declined, RuntimeException
+from .cache import Cache
+from .inputs import input_view
 from .plan import Plan
 from .planner import Planner
-from .refusals import Refusal, of_data, of_planning
-from .views import FIRST_INPUT, FIXED, ITEM_SIZES, MOST_ITEMS, Storage, View, dense_strides, require
+from .views import FIRST_INPUT
 from .weights import as_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any, TypeAlias
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
     from ...graph import Value
     from .plan import CallList
     from .provider import NativeProvider
     from .schedule import Step
-    from .views import Ints
+    from .templates import Templates
+    from .views import View
 
-    # The calls, with each output's dtype and shape; or the reason why there is no plan.
-    Planned: TypeAlias = tuple[CallList, list[tuple[str, Ints]]] | str
-
-_MOST_PLANS = 64
-_C_LONGS = {"l": "iq", "L": "IQ"}  # their width differs between systems
+_MAX_BYTES = 1 << 22  # of its plans
+_layout_of = attrgetter("format", "shape", "strides")
+# What gives a stage its outputs during a run with an IOBinding: see in_place.py.
+output_allocator: ContextVar[Callable[[Stage, CallList], list[Any]] | None] = ContextVar(
+    "outputs", default=None
+)
 
 
 class Stage:
@@ -41,91 +43,77 @@ class Stage:
         self.inputs = [value for value in read if value and not value.constant and value not in made]
         self.outputs = outputs
         deciding = {value for step in steps for value in step.reads}
-        self._decides_shapes = [value in deciding for value in self.inputs]
-        self._provider = provider
+        self.decides_shapes = [value in deciding for value in self.inputs]
+        self.dtypes = [value.dtype or "" for value in self.inputs]
+        self.provider = provider
         self._planner = Planner(steps, self.inputs, outputs, provider.library, provider.opt_level >= 1)
-        self._plans: dict[object, Planned] = {}
-        self._lock = allocate_lock()
+        self._plans = Cache(_MAX_BYTES)
+        self._templates: Templates | None = None
 
-    def run(self, inputs: Sequence[Any]) -> list[Any] | str:
-        """The outputs, or the reason why this run is left to numpy."""
+    def run(self, inputs: Sequence[Any]) -> list[Any]:
         try:
-            buffers = [memoryview(it) for it in inputs]
-        except (TypeError, ValueError):
-            return "an input is not a plain buffer"
-        layouts = [(it.format, it.shape, it.strides) for it in buffers]
-        values = [
-            it.tobytes() for it, decides in zip(buffers, self._decides_shapes) if decides and _is_small(it)
-        ]
-        steering = self._provider.steering
-        key = (*layouts, *values, steering and steering.edition)
-        planned = self._plans.get(key) or self._plan_and_keep(key, buffers, values)
-        if isinstance(planned, str):
-            return planned
-        calls, results = planned
-        addresses = [*map(address_of, buffers)]
-        if any(address % it.itemsize for address, it in zip(addresses, buffers)):
-            return "an input is not aligned"
+            buffers = [memoryview(tensor) for tensor in inputs]
+        except (TypeError, ValueError) as error:
+            if is_interrupt(error):
+                raise
+            raise Declined("an input is not a plain buffer") from None
+        provider, calls, allocate = self.provider, self.calls_for(buffers), output_allocator.get()
+        addresses = []
+        for buffer in buffers:
+            addresses.append(address := address_of(buffer))
+            if address % buffer.itemsize and buffer.nbytes:
+                raise Declined("an input is not aligned")
         try:
-            outputs = [self._provider.arrays.empty(dtype, shape) for dtype, shape in results]
-            succeeded = calls.run(self._provider.arenas, [*addresses, *map(address_of, outputs)])
-        except (MemoryError, ValueError):
-            return Refusal("the run's tensors do not fit in memory", RuntimeException)
-        if succeeded or has_numpy():
-            return outputs if succeeded else "a kernel refused its data"
-        arenas = self._provider.arenas
-        return of_data(
-            self._planner.nodes, lambda steps: self._plan(buffers, values, steps)[0].run(arenas, addresses)
+            outputs = allocate(self, calls) if allocate else [*starmap(provider.arrays.empty, calls.outputs)]
+            calls.run(provider.arenas, [*addresses, *map(address_of, outputs)])
+        except (MemoryError, OverflowError):
+            raise Declined("the run's tensors do not fit in memory", error=RuntimeException) from None
+        return outputs
+
+    def calls_for(self, buffers: list[memoryview]) -> CallList:
+        dispatcher = self.provider.dispatcher
+        key = (
+            *map(_layout_of, buffers),
+            *map(bytes, compress(buffers, self.decides_shapes)),
+            dispatcher and dispatcher.version,
         )
+        calls: CallList | Declined = self._plans.get(key) or self._plan_and_keep(key, buffers)
+        if isinstance(calls, Declined):
+            raise Declined(calls.reason, calls.node, calls.error)
+        return calls
 
-    def _plan_and_keep(self, key: object, buffers: list[memoryview], values: list[bytes]) -> Planned:
+    def write(self, plan: Plan, inputs: list[View]) -> None:
+        """Write the stage's calls."""
+        for base, view in enumerate(self._planner.plan(plan, inputs), FIRST_INPUT + len(inputs)):
+            as_output(plan, view, base)
+            plan.outputs.append((view.dtype, view.shape))
+
+    def _plan_and_keep(self, key: object, buffers: list[memoryview]) -> Any:
+        """The calls, or the reason why there are none."""
+        nbytes = sum([buffer.nbytes for buffer in compress(buffers, self.decides_shapes)])
         try:
-            planned: Planned = self._plan(buffers, values)
-        except (*MALFORMED, struct.error) as error:
-            planned = of_planning(error)
-        # A lock that a fork left taken must not stop the child, so a busy one is never waited for.
-        if self._provider.opt_level >= 2 and self._lock.acquire(False):
-            if len(self._plans) >= _MOST_PLANS:
-                del self._plans[next(iter(self._plans))]
-            self._plans[key] = planned
-            self._lock.release()
+            planned: Any = self._plan(buffers)
+            nbytes += planned.nbytes
+        except Declined as declined:
+            # A copy, since the traceback would keep this run's inputs alive.
+            planned = Declined(declined.reason, declined.node and str(declined.node), declined.error)
+        if self.provider.opt_level >= 2:
+            self._plans.put(key, planned, nbytes)
         return planned
 
-    def _plan(
-        self, buffers: list[memoryview], values: list[bytes], steps: int | None = None
-    ) -> tuple[CallList, list[tuple[str, Ints]]]:
-        inputs, contents = [], iter(values)
-        for index, (value, buffer, decides) in enumerate(zip(self.inputs, buffers, self._decides_shapes)):
-            view = _input_view(value.dtype or "", buffer, FIRST_INPUT + index)
-            if decides and _is_small(buffer):
-                storage = Storage(buffer.nbytes, FIXED, next(contents))
-                view = View(view.dtype, view.shape, dense_strides(view.shape), storage)
-            inputs.append(view)
-        provider = self._provider
-        if provider.steering:
-            plan = provider.steering.new_plan(provider, self._planner.nodes, inputs)
+    def _plan(self, buffers: list[memoryview]) -> CallList:
+        provider = self.provider
+        # A table's choices are for exact shapes.
+        if provider.templates and not provider.dispatcher:
+            self._templates = self._templates or provider.templates()
+            if calls := self._templates.plan(self, buffers):
+                return calls
+        inputs = [*map(input_view, self.dtypes, buffers, count(FIRST_INPUT), self.decides_shapes)]
+        if provider.dispatcher:
+            plan = provider.dispatcher.new_plan(
+                provider.library, provider.threads, self._planner.nodes, inputs
+            )
         else:
             plan = Plan(provider.library, provider.threads)
-        outputs = self._planner.plan(plan, inputs, steps)
-        for index, view in enumerate(outputs):
-            as_output(plan, view, FIRST_INPUT + len(inputs) + index)
-        return plan.finish(), [(view.dtype, view.shape) for view in outputs]
-
-
-def _is_small(buffer: memoryview) -> bool:
-    return buffer.nbytes <= MOST_ITEMS * buffer.itemsize
-
-
-def _input_view(dtype: str, buffer: memoryview, base: int) -> View:
-    """A view of the buffer as it really is, whose storage spans just its elements."""
-    item, code, shape = buffer.itemsize, buffer.format.lstrip("@=<"), buffer.shape or ()
-    require(
-        item == ITEM_SIZES[dtype] and FORMATS[dtype] in _C_LONGS.get(code, code), f"an input is not {dtype}"
-    )
-    require(not any(stride % item for stride in buffer.strides or ()), "an input is not aligned")
-    strides = tuple([stride // item for stride in buffer.strides or ()])
-    reaches = [(size - 1) * stride for size, stride in zip(shape, strides)]
-    before = -sum([reach for reach in reaches if reach < 0])
-    storage = Storage(prod(shape) and (sum(map(abs, reaches)) + 1) * item, base)
-    storage.offset = -before * item
-    return View(dtype, shape, strides, storage, before)
+        self.write(plan, inputs)
+        return plan.finish()

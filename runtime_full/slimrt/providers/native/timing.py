@@ -27,14 +27,14 @@ class TimedCalls:
             if tasks:
                 calls.append(self._count)
                 self._count += 1
-            at += 5 + 2 * pointers + numbers
+            at += 6 + 2 * pointers + numbers
 
-    def __call__(self, library: Library, calls: int, places: int, bases: int, threads: int) -> bool:
+    def __call__(self, library: Library, state: int, threads: int) -> int:
         ticks, start = array("q", bytes(8 * self._count)), itt.now()
-        succeeded = run_calls(library, calls, places, bases, threads, ticks.buffer_info()[0])
+        status = run_calls(library, state, threads, ticks.buffer_info()[0])
         # The processor's clock has no known rate, so it only shares out the time of the whole run.
         tick = (itt.now() - start) / (sum(ticks) or 1)
         if collector := itt.collector:
             for component, own in self._calls_of.items():
                 collector.record(component, max(int(tick * sum([ticks[call] for call in own])), 0))
-        return succeeded
+        return status

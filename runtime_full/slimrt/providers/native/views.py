@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 import struct
-from functools import lru_cache
 from math import prod
 
 from ...dtypes import FORMATS
+from ...engine.geometry import normalize_axis
+from ...errors import Declined, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any, TypeAlias
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any, TypeAlias, TypeVar
 
+    F = TypeVar("F", bound=Callable[..., Any])
     Ints: TypeAlias = tuple[int, ...]
 
 ITEM_SIZES = {dtype: struct.calcsize(code) for dtype, code in FORMATS.items() if dtype != "string"}
-MOST_ITEMS = 1024  # that the planner will read or compute itself
+MAX_FOLDED = 1024  # that the planner chooses to compute itself, where C could
+MAX_PLANNED = 1 << 24  # that it reads or computes at all
 # What a storage's offset counts from. The run's inputs follow, and then its outputs.
 FIXED, ARENA, FIRST_INPUT = 0, 1, 2
 
 
-class Unplannable(ValueError):
-    """This is left to numpy, which gives the answer or the proper error."""
-
-
-def require(condition: object, reason: str) -> None:
-    if not condition:
-        raise Unplannable(reason)
-
-
 class Storage:
-    """`size` bytes. `data` holds them where they are known while planning."""
+    """`size` bytes. `data` holds them where they are known while planning; with symbols, as a tuple."""
 
     __slots__ = ("base", "data", "offset", "readers", "size")
 
@@ -71,13 +65,14 @@ class View:
     def is_dense(self, order: Iterable[int] | None = None) -> bool:
         """Whether its elements lie side by side, with the axes in this order or else in their own."""
         expected, shape, strides = 1, self.shape, self.strides
-        if order is None and strides == _dense_strides(shape, None):
-            return True
         for axis in reversed(range(len(shape)) if order is None else [*order]):
             if strides[axis] != expected and shape[axis] != 1:
                 return False
             expected *= shape[axis]
         return True
+
+    def fills_storage(self) -> bool:
+        return self.storage.size == self.size * ITEM_SIZES[self.dtype] and self.is_dense()
 
     def strided(self, shape: Ints, strides: Ints, shift: int = 0) -> View:
         return View(self.dtype, shape, strides, self.storage, self.offset + shift)
@@ -90,6 +85,10 @@ class View:
         shape, strides = [*self.shape], [*self.strides]
         shape[axis], strides[axis] = count, strides[axis] * step if count > 1 else strides[axis]
         return self.strided(tuple(shape), tuple(strides), start * self.strides[axis])
+
+    def at(self, index: int) -> View:
+        """One entry of the first axis."""
+        return self.strided(self.shape[1:], self.strides[1:], index * self.strides[0])
 
     def broadcast(self, shape: Ints) -> View:
         if shape == self.shape:
@@ -121,32 +120,63 @@ class View:
     def items(self) -> tuple[Any, ...]:
         """The elements, flat, of a view that is known while planning."""
         data, count = self.storage.data, prod(self.shape)
-        if data is None or count > MOST_ITEMS:
-            raise Unplannable("a value that decides a shape is not known in time, or is too large")
+        if data is None or count > MAX_PLANNED:
+            raise Declined("a value that decides a shape is not known in time, or is too large")
         code, size = FORMATS[self.dtype], ITEM_SIZES[self.dtype]
-        if count < 2 or self.is_dense():
+        is_packed = type(data) is not tuple
+        if is_packed and (count < 2 or self.is_dense()):
             return struct.unpack_from(f"{count}{code}", data, self.offset * size if count else 0)
         offsets = [self.offset]
         for length, stride in zip(self.shape, self.strides):
             offsets = [offset + index * stride for offset in offsets for index in range(length)]
-        return tuple([struct.unpack_from(code, data, offset * size)[0] for offset in offsets])
+        return tuple(
+            [struct.unpack_from(code, data, at * size)[0] if is_packed else data[at] for at in offsets]
+        )
 
 
 def known(dtype: str, items: Sequence[Any], shape: Ints | None = None) -> View:
     """A view of Python values; with no `shape` they make a vector."""
-    data = struct.pack(f"{len(items)}{FORMATS[dtype]}", *items)
-    storage = Storage(len(data), FIXED, data)
+    require(dtype in ITEM_SIZES, "its dtype is not supported")
+    storage = Storage(len(items) * ITEM_SIZES[dtype], FIXED)
+    try:
+        if dtype in ("int32", "int64") and (tape := _tape_of(items)):
+            storage.data = tape.integers(items, ITEM_SIZES[dtype])
+        else:
+            storage.data = struct.pack(f"{len(items)}{FORMATS[dtype]}", *items)
+    except (struct.error, OverflowError):
+        raise Declined(f"a value does not fit {dtype}") from None
     if shape is None:
         return View(dtype, (len(items),), (1,), storage)
     return View(dtype, shape, dense_strides(shape), storage)
 
 
+def _tape_of(numbers: Iterable[Any]) -> Any:
+    """Sizes are symbols while a template is made: see symbols.py."""
+    for number in numbers:
+        if tape := _tape_of(number) if type(number) is tuple else getattr(number, "tape", None):
+            return tape
+    return None
+
+
+def opaque(function: F) -> F:
+    """For a pure function that chooses a tiling, and gives an int, or always as many in a tuple.
+
+    A template calls it again for new sizes, and so holds whichever way its comparisons go.
+    """
+
+    def call(*arguments: Any) -> Any:
+        tape = _tape_of(arguments)
+        return tape.call(function, arguments) if tape else function(*arguments)
+
+    return call  # type: ignore[return-value]
+
+
+def filled(dtype: str, item: float, shape: Ints) -> View:
+    """One number, seen at every place of `shape`."""
+    return known(dtype, [item], ()).broadcast(shape)
+
+
 def dense_strides(shape: Ints, order: Sequence[int] | None = None) -> Ints:
-    return _dense_strides(shape, None if order is None else tuple(order))
-
-
-@lru_cache(256)
-def _dense_strides(shape: Ints, order: Ints | None) -> Ints:
     strides, stride = [0] * len(shape), 1
     for axis in reversed(range(len(shape)) if order is None else order):
         strides[axis] = stride
@@ -190,18 +220,55 @@ def fixed_axes(count: int, shape: Sequence[int], *strides: Sequence[int]) -> lis
     return numbers
 
 
-def checked_axis(axis: int, rank: int) -> int:
-    """The axis counted from the front."""
-    require(-rank <= axis < rank, "an axis is out of range")
-    return axis % rank
+def rows_and_taps(x: View, lead: int, split: int) -> dict[str, Any] | None:
+    """A product's fields for walking its left side, or None if that must be made contiguous first.
+
+    The axes from `lead` to `split` make up three levels of rows, and the rest two of taps and a dense run.
+    """
+    rows = merge_axes(x.shape[lead:split], [x.strides[lead:split]])
+    taps = merge_axes(x.shape[split:], [x.strides[split:]])
+    if len(rows) > 3 or len(taps) > 3 or (taps and taps[-1][1] != 1):
+        return None
+    levels = [(1, 0)] * (3 - len(rows)) + rows + [(1, 0)] * (3 - len(taps)) + taps
+    numbers = [number for level in levels for number in level]
+    return {"rows": numbers[:6], "taps": numbers[6:10], "run": numbers[10]}
 
 
-def checked_axes(axes: Sequence[int], rank: int) -> list[int]:
-    indices = [checked_axis(axis, rank) for axis in axes]
-    require(len(set(indices)) == len(indices), "an axis is named twice")
-    return indices
+def swapped_with_last(x: View, axis: int) -> View:
+    axis, order = normalize_axis(axis, x.rank), [*range(x.rank)]
+    order[axis], order[-1] = order[-1], axis
+    return x.permuted(order)
 
 
-def parts(size: int, part: int) -> int:
-    """How many parts it takes to cover `size`."""
-    return -(-size // part)
+def listed(view: View | None, attribute: Sequence[int] = ()) -> Sequence[int]:
+    """The numbers in a vector input, or in the attribute that held them in older opsets."""
+    if view is None:
+        return attribute
+    require(len(view.shape) == 1, "a list of numbers must be a vector")
+    return view.items()
+
+
+def parts_to_join(inputs: Sequence[View]) -> Sequence[View]:
+    """Concat passes over empty inputs of any shape, unless all are empty."""
+    return [x for x in inputs if 0 not in x.shape] or inputs
+
+
+def only_item(view: View) -> Any:
+    """The one number in an input of any rank."""
+    require(view.size == 1, "one number is needed")
+    return view.items()[0]
+
+
+def checked_shape(sizes: Sequence[int]) -> Ints:
+    """A shape that came from data. A broadcast view takes no memory, so nothing else would bound it."""
+    is_valid = all(size >= 0 for size in sizes) and prod(filter(None, sizes)) < 2**60
+    require(is_valid, "no tensor can have this shape")
+    return tuple(sizes)
+
+
+def interleaved(firsts: Iterable[int], seconds: Iterable[int]) -> Ints:
+    return tuple([number for pair in zip(firsts, seconds) for number in pair])
+
+
+def reversed_rows(x: View) -> View:
+    return x.sliced(-1, x.shape[-1] - 1, x.shape[-1], -1)

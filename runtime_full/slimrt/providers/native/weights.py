@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from ...buffers import address_of
+from ...errors import require
 from ...graph import Constant
-from .loops import copy
-from .memory import Arenas, address_of, allocate
+from .arena import Arenas
+from .calls.loops import copy
+from .memory import allocate
 from .plan import Plan
 from .views import ARENA, FIRST_INPUT, FIXED, ITEM_SIZES, Storage, View, dense_strides
 
@@ -36,6 +39,7 @@ class Packed:
 
 
 def constant_view(constant: Constant) -> View:
+    require(constant.dtype in ITEM_SIZES, "its dtype is not supported")
     data = memoryview(constant.data)
     if not data.c_contiguous or address_of(data) % ITEM_SIZES[constant.dtype]:
         data = memoryview(data.tobytes())
@@ -47,8 +51,7 @@ def constant_view(constant: Constant) -> View:
 def as_output(plan: Plan, view: View, base: int) -> None:
     """Have the plan leave the view's elements, in order, at one of the addresses that it is run with."""
     storage = view.storage
-    fills_storage = storage.size == view.size * ITEM_SIZES[view.dtype] and view.is_dense()
-    if storage.base != ARENA or not fills_storage:
+    if storage.base != ARENA or not view.fills_storage():
         storage = copy(plan, plan.new(view.dtype, view.shape), view).storage
     storage.base = base
 
@@ -63,26 +66,41 @@ def evaluate(library: Library, compute: Callable[[Plan], View]) -> View:
     return View(view.dtype, view.shape, dense_strides(view.shape), Storage(len(data), FIXED, data))
 
 
-class PackedConstant(Constant):
-    """A constant that is held only in packed form. Whoever asks for its data, as numpy may, gets a copy."""
+class LazyConstant(Constant):
+    """A constant that is held in another form. Whoever asks for its data, as numpy may, gets a copy."""
 
-    __slots__ = ("_restore",)
+    __slots__ = ("_restore", "packed")
 
     def __init__(self, constant: Constant, restore: Callable[[], View]) -> None:
         self.dtype, self.shape, self._restore = constant.dtype, constant.shape, restore
+        self.packed: dict[object, Packed] = {}
 
     @property
     def data(self) -> Any:
         return self._restore().storage.data
 
 
-def pack_constant(library: Library, value: Value, packing: Packing, release: bool) -> Packed:
-    """With `release`, the value lets go of its unpacked data."""
+def packing_key(packing: Packing) -> tuple[object, ...]:
+    return type(packing), *vars(packing).values()
+
+
+def pack_constant(library: Library, constant: Constant, packing: Packing) -> Packed:
+    shape = constant.shape
+    if constant.dtype in ("int4", "uint4"):  # no view has such items, so the packing gets their bytes
+        constant = Constant("uint8", [len(constant.data)], constant.data)
+    return Packed(evaluate(library, lambda plan: packing.pack(plan, constant_view(constant))), shape)
+
+
+def pack_weights(library: Library, value: Value, packing: Packing) -> Packed:
+    """If all its users are alike, as in an If's two branches, they share this, and the original goes."""
     assert value.constant
-    shape, original = value.constant.shape, constant_view(value.constant)
-    packed = evaluate(library, lambda plan: packing.pack(plan, original))
-    if release:
-        value.constant = PackedConstant(
-            value.constant, lambda: evaluate(library, lambda plan: packing.unpack(plan, packed, shape))
+    constant, key = value.constant, (library, packing_key(packing))
+    if type(constant) is LazyConstant and key in constant.packed:
+        return constant.packed[key]
+    packed = pack_constant(library, constant, packing)
+    if len({(getattr(user, "op", ""), at) for user, places in value.users.items() for at in places}) == 1:
+        value.constant = LazyConstant(
+            constant, lambda: evaluate(library, lambda plan: packing.unpack(plan, packed.view, packed.shape))
         )
-    return Packed(packed, shape)
+        value.constant.packed[key] = packed
+    return packed

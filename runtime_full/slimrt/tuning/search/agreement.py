@@ -9,7 +9,8 @@ import numpy as np
 
 from ... import components
 from ...arrays import NumpyArrays
-from ...binding import bind
+from ...engine.binding import bind
+from ...errors import Declined
 from ...graph import Node
 
 # Of the largest element, by the bytes of one. Sums in another order, or by Winograd, stay well within these.
@@ -34,8 +35,8 @@ def agrees(got: Any, expected: Any) -> bool:
 def agrees_with_general_kernel(node: Node, inputs: Sequence[Any], results: Any) -> bool:
     """`results` may lack the last outputs, which nothing reads."""
     try:
-        expected = bind(node, NumpyArrays(), components.kernel_id(node.op, node.opset) or "")(*inputs)
-    except Exception:
+        expected = bind(node, NumpyArrays(), components.kernel_id(node.op, node.opset))(*inputs)
+    except (Declined, MemoryError):
         return False  # with nothing to compare it to, the candidate is not accepted
-    got, expected = (it if isinstance(it, tuple) else (it,) for it in (results, expected))
+    got, expected = (outputs if isinstance(outputs, tuple) else (outputs,) for outputs in (results, expected))
     return all(map(agrees, got, expected))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..table_file import record_of
 
 if TYPE_CHECKING:
-    from ..choices import Choice, Shapes
+    from ..table import Choice, Shapes
 
 
 @dataclass(frozen=True)

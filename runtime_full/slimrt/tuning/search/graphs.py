@@ -9,14 +9,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..choices import DENSE, MIXED, NODES, SPARSE
+from ..table import DENSE, MIXED, NODES, SPARSE
 from .findings import Finding
-from .racing import FEWEST_ROUNDS, quickest, race_whole, saving, wins
+from .measurement import MIN_ROUNDS, fastest, race_whole, saving, wins
 
 if TYPE_CHECKING:
-    from ..choices import Choice, Key, Table
-    from .bench import Bench, SparseStage
-    from .racing import Clock
+    from ..table import Choice, Key, Table
+    from .measurement import Budget
+    from .timed_model import SparseStage, TimedModel
 
 # The sparse products: each one's stage, and its position there.
 Mix: TypeAlias = "frozenset[tuple[Key, int]]"
@@ -25,9 +25,9 @@ _SHARES = (1.0, 0.75)  # of its dense time, that a sparse product may take and s
 _PROFILED_RUNS = 4
 
 
-def tune_graph(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) -> dict[Key, Finding]:
-    ran = bench.trial(table, inputs)().times
-    stages = {key: stage for key, stage in bench.stages.items() if key in ran and key not in table}
+def tune_graph(model: TimedModel, table: Table, inputs: Sequence[Any], budget: Budget) -> dict[Key, Finding]:
+    ran = model.trial(table, inputs)().times
+    stages = {key: stage for key, stage in model.stages.items() if key in ran and key not in table}
     everything = frozenset((key, position) for key, stage in stages.items() for position in stage.products)
     if not everything:
         return {key: _finding(key, stage, everything, 0) for key, stage in stages.items()}
@@ -36,25 +36,27 @@ def tune_graph(bench: Bench, table: Table, inputs: Sequence[Any], clock: Clock) 
         return table | {key: _choice(key, stage, mix) for key, stage in stages.items()}
 
     def profile(mix: Mix) -> dict[object, float]:
-        run = bench.trial(table_of(mix), inputs)
-        return quickest([run() for _ in range(_PROFILED_RUNS)]).times
+        run = model.trial(table_of(mix), inputs)
+        return fastest([run() for _ in range(_PROFILED_RUNS)]).times
 
-    right = bench.proven(table_of(everything), inputs, {key for key, _ in everything})
-    proposals = [frozenset(it for it in everything if it[0] in right)]
+    right = model.proven(table_of(everything), inputs, {key for key, _ in everything})
+    proposals = [frozenset(product for product in everything if product[0] in right)]
     dense = profile(frozenset())
     for share in _SHARES:
-        if proposals[-1] and clock.left > 0:
+        if proposals[-1] and budget.left > 0:
             times = profile(proposals[-1])
-            proposals.append(frozenset(it for it in proposals[-1] if times[it] < share * dense[it]))
+            proposals.append(
+                frozenset(product for product in proposals[-1] if times[product] < share * dense[product])
+            )
 
     best: Mix = frozenset()
     share_left, is_measured = 1.0, not right
     contenders = [*dict.fromkeys(filter(None, proposals))]
     for index, mix in enumerate(contenders):
-        holder, challenger = bench.trial(table_of(best), inputs), bench.trial(table_of(mix), inputs)
-        own_clock = clock.share(1 if index == len(contenders) - 1 else 0.7)
-        ratios = race_whole(holder, challenger, own_clock, bench.warmups)
-        is_measured |= len(ratios) >= FEWEST_ROUNDS
+        baseline, candidate = model.trial(table_of(best), inputs), model.trial(table_of(mix), inputs)
+        own_budget = budget.share(1 if index == len(contenders) - 1 else 0.7)
+        ratios = race_whole(baseline, candidate, own_budget, model.warmups)
+        is_measured |= len(ratios) >= MIN_ROUNDS
         if wins(ratios):
             best, share_left = mix, share_left * (1 - saving(ratios))
     if not is_measured:

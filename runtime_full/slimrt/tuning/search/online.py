@@ -7,21 +7,26 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
-from ...errors import InvalidArgument
+from ...engine.interrupts import is_interrupt, run_options
+from ...errors import EPFail, Fail, InvalidArgument, LeftOut, NoSuchFile, RuntimeException
 from ...markers import component
 from ..table_file import add_records
-from .racing import Clock
+from .measurement import Budget
 from .tuner import Tuner
 
 if TYPE_CHECKING:
-    from ..choices import Table
-    from ..loader import Loader
+    from ...engine.options import RunOptions
+    from ..dispatch import Reloader
+    from ..table import Table
+
+# Of loading the model again, of running it, and of writing the table.
+_FAILURES = (NoSuchFile, LeftOut, Fail, EPFail, RuntimeException, MemoryError, InvalidArgument, OSError)
 
 
-@component("tuning/search")
+@component("tuning/search", needs=["format/dispatch_table", "arrays/numpy"])
 class OnlineTuner:
-    def __init__(self, loader: Loader, path: str, table: Table) -> None:
-        self._seconds = loader.options.tuning_seconds
+    def __init__(self, reloader: Reloader, path: str, table: Table) -> None:
+        self._seconds = reloader.options.tuning_seconds
         if not self._seconds > 0:
             raise InvalidArgument(f"tuning_seconds is {self._seconds}, but must be above 0")
         if not os.access(os.path.dirname(os.path.realpath(path)), os.W_OK):
@@ -30,12 +35,19 @@ class OnlineTuner:
             )
         self.is_working = True
         self._path = path
-        self._tuner = Tuner(loader, table)
+        self._tuner = Tuner(reloader, table)
 
-    def tune(self, inputs: Sequence[Any]) -> None:
-        """The application has its answer by now, and must get it whatever goes wrong here."""
+    def tune(self, inputs: Sequence[Any], options: RunOptions) -> None:
+        """The application has its answer by now, so a failure is only a warning. An interrupt is not."""
+        token = run_options.set(options)
         try:
-            add_records(self._path, self._tuner.tune(inputs, Clock(self._seconds)))
-        except Exception as error:
+            self._tuner.tune(inputs, Budget(self._seconds))
+            add_records(self._path, self._tuner.records)
+            self._tuner.records.clear()
+        except _FAILURES as error:
+            if is_interrupt(error):
+                raise
             self.is_working = False
             warn(f"tuning has stopped: {error}", RuntimeWarning, stacklevel=5)
+        finally:
+            run_options.reset(token)

@@ -70,7 +70,7 @@ def test_an_if_that_cannot_be_planned_has_its_nodes_offered(then, reason):
 def test_numpy_can_run_a_group_that_holds_an_if():
     model, feed = branching(BY_SHAPE), {"x": noise(2, 4), "flag": np.array(True)}
     session, provider = native_session(model)
-    provider.attempt = lambda *_: "it is left to numpy"
+    provider.decline_all_runs()
     assert_same(session.run(None, feed), assert_runs_natively(model, feed))
 
 

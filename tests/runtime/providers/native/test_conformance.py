@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from slimrt import registry
+from slimrt_builder.catalogue.selection import ops_of
 from tests.support.native import native_session, needs_native, numpy_session
 from tests.support.node_cases import node_cases
 from tests.support.oracle import assert_same
@@ -37,7 +38,8 @@ def test_node_cases_pass_wherever_numpy_passes_them():
         refusals.update(it for it in provider.refusals if not it.endswith("is not supported"))
     print(f"\nran natively: {dict(sorted(ran.items()))}\nleft to numpy: {refusals.most_common(40)}")
     assert not failures
-    assert len(ran) > 0.7 * len(registry.NATIVE)
+    lowered = [kernel for kernel, (first, *_) in registry.LOWERINGS.items() if first[1] != "last_resort"]
+    assert len(ran) > 0.7 * len([op for op in ops_of(lowered) if "." not in op])  # ONNX has cases for its own
 
 
 @pytest.mark.parametrize("level", [0, 99], ids=["plain", "optimised"])

@@ -9,12 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from slimrt.errors import Fail, InvalidArgument
+from slimrt.errors import Declined, Fail, InvalidArgument
 from slimrt.providers.native import stage
+from slimrt.providers.native.cache import Cache
+from slimrt.providers.native.calls.loops import copy
+from slimrt.providers.native.calls.products import Panels
 from slimrt.providers.native.library import default_library
-from slimrt.providers.native.loops import copy
 from slimrt.providers.native.plan import Plan
-from slimrt.providers.native.views import Unplannable, known
+from slimrt.providers.native.views import known
 from tests.support.models import parse, single_op
 from tests.support.native import native_session, needs_native, numpy_session
 from tests.support.networks import noise
@@ -68,13 +70,13 @@ def test_no_view_reaches_outside_its_storage(shape, strides, shift):
     plan = Plan(default_library(), 1)
     outside = plan.new("float32", (8,)).strided(shape, strides, shift)
     for operands in (outside, plan.new("float32", shape)), (plan.new("float32", shape), outside):
-        with pytest.raises(Unplannable, match="outside"):
+        with pytest.raises(Declined, match="outside"):
             copy(plan, *operands)
 
 
 def test_weights_are_never_written():
     plan = Plan(default_library(), 1)
-    with pytest.raises(Unplannable, match="not for writing"):
+    with pytest.raises(Declined, match="not for writing"):
         copy(plan, known("float32", [1, 2]), plan.new("float32", (2,)))
 
 
@@ -94,7 +96,7 @@ def test_weights_are_never_written():
 def test_numpy_gets_packed_weights_back(op, x, w, attributes):
     model, feed = single_op(op, [noise(*x), noise(*w)], opset=21, constants=[1], **attributes)
     session, provider = native_session(model, level=0)
-    provider.attempt = lambda *arguments: "declined"
+    provider.decline_all_runs()
     assert_same(session.run(None, feed), numpy_session(model).run(None, feed))
 
 
@@ -113,16 +115,27 @@ def test_a_computed_value_may_decide_a_shape():
     assert (provider.groups, provider.refusals) == (1, [])
 
 
-def test_plans_are_reused_up_to_a_bound(monkeypatch):
-    made = []
-    monkeypatch.setattr(stage, "Plan", lambda *arguments: made.append(1) or Plan(*arguments))
+def test_plans_are_kept_up_to_a_size_by_their_last_use(monkeypatch):
+    made, plan = [], stage.Stage._plan
+    monkeypatch.setattr(stage.Stage, "_plan", lambda *given: made.append(len(given[1][0])) or plan(*given))
     session, _ = native_session(parse("net (float[n] x) => (y) { y = Relu(x) }"))
-    counts = []
-    for sizes in [1, 2, 1, 2], range(3, 100), [99, 1]:
-        for size in sizes:
-            session.run(None, {"x": noise(size)})
-        counts.append(len(made))
-    assert counts == [2, 99, 100]
+    for size in range(2, 600):
+        session.run(None, {"x": noise(size)})
+        session.run(None, {"x": noise(1)})
+    assert sorted(made) == [*range(1, 600)]
+    for size in 500, 2:
+        session.run(None, {"x": noise(size)})
+    assert made[599:] == [2]
+
+
+def test_large_plans_push_out_more_but_a_few_always_stay():
+    cache = Cache(10**6)
+    for key in range(20):
+        cache.put(key, key, 10**5)
+    assert [*cache.entries] == [*range(10, 20)]
+    cache.get(10)
+    cache.put("huge", None, 10**7)
+    assert [*cache.entries] == [18, 19, 10, "huge"]
 
 
 @pytest.mark.parametrize("threads", [2, 3, 7])
@@ -177,3 +190,19 @@ def test_the_provider_imports_no_numpy():
     ]
     program = f"import sys, {', '.join(names)}; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_weights_that_two_branches_share_are_packed_once_and_still_serve_numpy(monkeypatch):
+    text = """g (bool which, float[n, 30] x) => (y) {
+        y = If(which) <then_branch = a () => (p) { p = MatMul(x, w) },
+                       else_branch = b () => (q) { m = Neg(x)  q = MatMul(m, w) }>
+    }"""
+    model, packings, pack = parse(text, weights={"w": noise(30, 20)}), [], Panels.pack
+    monkeypatch.setattr(Panels, "pack", lambda *given: packings.append(given) or pack(*given))
+    session, provider = native_session(model)
+    assert len(packings) == 1
+    feeds = [{"which": np.array(which), "x": noise(3, 30)} for which in (True, False)]
+    expected = [numpy_session(model).run(None, feed) for feed in feeds]
+    assert_same([session.run(None, feed) for feed in feeds], expected)
+    provider.decline_all_runs()
+    assert_same([session.run(None, feed) for feed in feeds], expected)

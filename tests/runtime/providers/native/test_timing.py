@@ -1,6 +1,6 @@
 import slimrt
 import slimrt_tracer
-from slimrt_builder.commands.demo import DEMO_WORKLOAD
+from slimrt_builder.cli.demo import DEMO_WORKLOAD
 from tests.support.native import needs_native
 from tests.support.workloads import load_npz
 

@@ -1,10 +1,11 @@
 /* Running sums, products, maxima or minima along contiguous rows. The mode is the operation. */
 #include "loops.h"
 
+COMPILE_ONCE
+
 #if KERNEL_ACCUMULATE
 
 /* In the order of _OPERATIONS in cumulative.py. All but the first two are on int64. */
-typedef enum { FLOAT_SUM, FLOAT_PRODUCT, SUM, PRODUCT, MAXIMUM, MINIMUM } operation;
 
 #define RUNNING(type, next)                                                   \
     for (i64 row = 0, count = b->columns; row < b->rows; row++) {             \
@@ -14,13 +15,13 @@ typedef enum { FLOAT_SUM, FLOAT_PRODUCT, SUM, PRODUCT, MAXIMUM, MINIMUM } operat
     break
 
 static void accumulate_block(const nest *a, const block *b) {
-    switch ((operation)a->mode) {
-    case FLOAT_SUM: RUNNING(float, so_far + x[i]);
-    case FLOAT_PRODUCT: RUNNING(float, so_far * x[i]);
-    case SUM: RUNNING(uint64_t, so_far + x[i]);
-    case PRODUCT: RUNNING(uint64_t, so_far * x[i]);
-    case MAXIMUM: RUNNING(i64, most(so_far, x[i]));
-    case MINIMUM: RUNNING(i64, least(so_far, x[i]));
+    switch ((scan)a->mode) {
+    case SCAN_FLOAT_SUM: RUNNING(float, so_far + x[i]);
+    case SCAN_FLOAT_PROD: RUNNING(float, so_far * x[i]);
+    case SCAN_SUM: RUNNING(uint64_t, so_far + x[i]);
+    case SCAN_PROD: RUNNING(uint64_t, so_far * x[i]);
+    case SCAN_MAX: RUNNING(i64, max(so_far, x[i]));
+    case SCAN_MIN: RUNNING(i64, min(so_far, x[i]));
     }
 }
 

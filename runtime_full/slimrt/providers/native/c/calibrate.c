@@ -5,13 +5,6 @@
 
 enum { CHAINS = 4 }; /* of comparisons that do not wait for each other */
 
-typedef struct {
-    float *scale;
-    uint8_t *zero;
-    const float *x;
-    i64 count;
-} calibration;
-
 KERNEL(calibrate, calibration) {
     (void)task;
     vec lows[CHAINS] = {0}, highs[CHAINS] = {0};
@@ -29,7 +22,7 @@ KERNEL(calibrate, calibration) {
     *a->scale = span > 0 ? span / 255 : 1;
     float zero = vec_round(splat(below / *a->scale))[0];
     *a->zero = zero < 255 ? zero : 255;
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

@@ -14,24 +14,33 @@ INLINE void copy_elements(const block *b, i64 size) {
         for (i64 row = 0, rows = b->rows; row < rows; row++) {
             char *to = &AT(char, b, 0, row, start);
             const char *from = &AT(char, b, 1, row, start);
-            for (i64 i = 0, count = least(strip, b->columns - start); i < count; i++)
+            for (i64 i = 0, count = min(strip, b->columns - start); i < count; i++)
                 __builtin_memcpy(to + i * to_step, from + i * from_step, size);
         }
 }
 
+/* Contiguous rows, from such rows or from one element of up to 4 bytes each. They move in chunks of `width` bytes,
+ * and the last overlaps the one before it, which spares a scalar tail. */
+INLINE void copy_chunks(const block *b, i64 size, int width) {
+    i64 last = b->columns * size - width, moves = b->column_step[1] != 0;
+    for (i64 row = 0; row < b->rows; row++) {
+        char *to = &AT(char, b, 0, row, 0);
+        const void *from = &AT(char, b, 1, row, 0);
+        uvec filling = {0};
+        if (!moves) {
+            filling += size == 4 ? *(const uint32_t *)from : size == 2 ? *(const uint16_t *)from * 0x10001u : *(const uint8_t *)from * 0x1010101u;
+            from = &filling;
+        }
+        for (i64 i = 0; i < last; i += width) __builtin_memcpy(to + i, (const char *)from + i * moves, width);
+        __builtin_memcpy(to + last, (const char *)from + last * moves, width);
+    }
+}
+
 static void copy_block(const nest *a, const block *b) {
-    i64 size = a->mode, floats = b->columns * size / 4;
-    if (size >= 4 && floats >= LANES && b->column_step[0] == size) {
-        if (b->column_step[1] == size) {
-            for (i64 row = 0; row < b->rows; row++)
-                copy_floats(&AT(float, b, 0, row, 0), &AT(float, b, 1, row, 0), floats);
-            return;
-        }
-        if (size == 4 && b->column_step[1] == 0) {
-            for (i64 row = 0; row < b->rows; row++)
-                fill_floats(&AT(float, b, 0, row, 0), AT(float, b, 1, row, 0), floats);
-            return;
-        }
+    i64 size = a->mode, from_step = b->column_step[1];
+    if (b->column_step[0] == size && (from_step == size || (!from_step && size <= 4))) {
+        if (b->columns * size >= 4 * LANES) return copy_chunks(b, size, 4 * LANES);
+        if (b->columns * size >= 16) return copy_chunks(b, size, 16);
     }
     block turned = {{b->data[0], b->data[1]}, b->columns, b->rows, b->column_step, b->row_step, b->verdict};
     if (b->columns < 8 && b->rows > b->columns) b = &turned; /* the longer loop goes inside */

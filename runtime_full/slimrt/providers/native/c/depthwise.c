@@ -3,14 +3,14 @@
 
 #if KERNEL_DEPTHWISE
 
-enum { TILE = 8, MOST_TAPS = 7 };
+enum { TILE = 8, MAX_TAPS = 7 };
 
 /* One vector of channels at up to TILE places in a row. Each cell is loaded once for all the taps that use it.
  * Bit i of `inside` says whether cell i lies in the image. */
 INLINE void filter_tile(const window *a, float *y, const float *image, i64 corner, const float *weights, vec bias,
                         i64 rows, i64 places, uint32_t inside, int taps, int stride) {
     i64 channels = a->channels, step = a->across.step, row_step = a->down.dilation * a->down.step;
-    vec sums[TILE], filter[MOST_TAPS];
+    vec sums[TILE], filter[MAX_TAPS];
     UNROLLED for (int place = 0; place < TILE; place++) sums[place] = bias;
     for (; rows > 0; rows--, corner += row_step) {
         UNROLLED for (int tap = 0; tap < taps; tap++, weights += channels) filter[tap] = load(weights);
@@ -32,17 +32,17 @@ INLINE void filter_tiles(const window *a, window_span span, int taps, int stride
     i64 channels = a->channels;
     tap_range rows = taps_within(&a->down, span.row, 0, a->down.size);
     i64 top = (window_start(&a->down, span.row) + rows.first * a->down.dilation) * a->down.step;
-    const float *weights = a->weights + least(rows.first, a->down.taps) * taps * channels;
+    const float *weights = a->weights + min(rows.first, a->down.taps) * taps * channels;
     for (i64 column = span.column; column < span.end; column += TILE) {
         i64 left = window_start(&a->across, column), places = span.end - column;
-        i64 first = least(cells, most(0, -left)), end = least(cells, most(0, a->across.size - left));
+        i64 first = min(cells, max(0, -left)), end = min(cells, max(0, a->across.size - left));
         uint32_t inside = ((1u << end) - 1) >> first << first;
         for (i64 next = 0; next < channels; next += LANES) {
-            i64 c = least(next, channels - LANES); /* the last vector overlaps the one before it */
+            i64 c = min(next, channels - LANES); /* the last vector overlaps the one before it */
             float *y = span.y + column * channels + c;
             vec bias = a->bias ? load(a->bias + c) : splat(0);
             i64 corner = top + left * a->across.step + c, count = rows.end - rows.first;
-            if (end - first == cells && places >= TILE) /* with constants, the tests compile away */
+            if (!IS_COLD && end - first == cells && places >= TILE) /* with constants, the tests compile away */
                 filter_tile(a, y, span.image, corner, weights + c, bias, count, TILE, ~0u, taps, stride);
             else
                 filter_tile(a, y, span.image, corner, weights + c, bias, count, places, inside, taps, stride);
@@ -72,11 +72,11 @@ static void filter_places(const window *a, window_span span) {
 static void filter_span(const window *a, window_span span) {
     i64 taps = a->across.taps, stride = a->across.stride;
     if (a->channels < LANES || a->across.dilation > 1) filter_places(a, span);
-    else if (taps == 3 && stride == 1) filter_tiles(a, span, 3, 1);
-    else if (taps == 3 && stride == 2) filter_tiles(a, span, 3, 2);
-    else if (taps == 5 && stride == 1) filter_tiles(a, span, 5, 1);
-    else if (taps == 5 && stride == 2) filter_tiles(a, span, 5, 2);
-    else if (taps == 7 && stride == 1) filter_tiles(a, span, 7, 1);
+    else if (PART(TAPS_3_STRIDE_1) && taps == 3 && stride == 1) filter_tiles(a, span, 3, 1);
+    else if (PART(TAPS_3_STRIDE_2) && taps == 3 && stride == 2) filter_tiles(a, span, 3, 2);
+    else if (PART(TAPS_5_STRIDE_1) && taps == 5 && stride == 1) filter_tiles(a, span, 5, 1);
+    else if (PART(TAPS_5_STRIDE_2) && taps == 5 && stride == 2) filter_tiles(a, span, 5, 2);
+    else if (PART(TAPS_7_STRIDE_1) && taps == 7 && stride == 1) filter_tiles(a, span, 7, 1);
     else filter_places(a, span);
 }
 

@@ -50,7 +50,7 @@ INLINE vec vec_sigmoid(vec x) { return gated(splat(1), x); }
 
 INLINE vec vec_tanh(vec x) {
     vec growth = quick_expm1(clamp(x + x, -20, 20));
-    return growth / (growth + 2);
+    return with_sign_of(growth / (growth + 2), x); /* for minus zero */
 }
 
 /* The logarithm of erfc, for x from 0 to 4. */

@@ -8,13 +8,14 @@
 #if KERNEL_GEMM
 
 /* products.py knows these too. */
-enum { MOST_VECTORS = REGISTERS == 32 ? 4 : 3, MOST_TASK_ROWS = 384 };
-enum { MOST_TILE_ROWS = 8, MOST_RUNS = 32, WIDEST = MOST_VECTORS * LANES };
+enum { MAX_VECTORS = REGISTERS == 32 ? 4 : 3 };
+enum { MAX_RUNS = 32, WIDEST = MAX_VECTORS * LANES, SPREAD = 3 * STREAMS /* vectors, in whole panels of any width */ };
+enum { SPREAD_AHEAD = 768 }; /* floats */
 
 /* One pass over part of the depth, for some rows and one panel. */
 typedef struct {
     i64 run_count;
-    struct { i64 offset, length; } runs[MOST_RUNS];
+    struct { i64 offset, length; } runs[MAX_RUNS];
     const float *w, *start; /* the sums begin with `start`: the bias, or what the last pass left */
     i64 start_step, y_step, columns;
     i64 ahead, ahead_step; /* in bytes: where the weights that come next are, and how fast to fetch them */
@@ -22,7 +23,7 @@ typedef struct {
 
 /* The sums of a tile stay in registers, so its size must be a constant wherever this is inlined. */
 INLINE void multiply_tile(pass *p, const float *const *x, float *y, const float *start, int rows, int vectors) {
-    vec sums[MOST_TILE_ROWS][MOST_VECTORS];
+    vec sums[GEMM_MAX_TILE_ROWS][MAX_VECTORS];
     UNROLLED for (int r = 0; r < rows; r++)
         UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] = load(start + r * p->start_step + v * LANES);
     const float *w = p->w;
@@ -30,7 +31,7 @@ INLINE void multiply_tile(pass *p, const float *const *x, float *y, const float 
     for (i64 run = 0; run < p->run_count; run++) {
         i64 k = p->runs[run].offset, end = k + p->runs[run].length;
         do {
-            vec weights[MOST_VECTORS];
+            vec weights[MAX_VECTORS];
             UNROLLED for (int v = 0; v < vectors; v++) weights[v] = load(w + v * LANES);
             UNROLLED for (int r = 0; r < rows; r++) {
                 vec factor = splat(x[r][k]);
@@ -46,9 +47,9 @@ INLINE void multiply_tile(pass *p, const float *const *x, float *y, const float 
         UNROLLED for (int v = 0; v < vectors; v++) store(y + r * y_step + v * LANES, sums[r][v]);
 }
 
-INLINE int tile_rows(i64 vectors) { return least(MOST_TILE_ROWS, (REGISTERS - 4) / vectors); }
+INLINE int tile_rows(i64 vectors) { return min(GEMM_MAX_TILE_ROWS, (REGISTERS - 4) / vectors); }
 
-INLINE int half_tile_rows(int full) { return full > 4 ? 4 : 2; }
+INLINE int half_tile_rows(int full) { return IS_COLD ? 1 : full > 4 ? 4 : 2; }
 
 INLINE i64 count_tiles(i64 rows, int full) {
     return rows / full + rows % full / half_tile_rows(full) + rows % full % half_tile_rows(full);
@@ -59,7 +60,7 @@ INLINE void multiply_rows(pass *p, const float *const *x, float *y, i64 rows, in
     i64 r = 0;
     for (; r + full <= rows; r += full)
         multiply_tile(p, x + r, y + r * p->y_step, p->start + r * p->start_step, full, vectors);
-    for (; r + half <= rows; r += half)
+    for (; half > 1 && r + half <= rows; r += half)
         multiply_tile(p, x + r, y + r * p->y_step, p->start + r * p->start_step, half, vectors);
     for (; r < rows; r++) multiply_tile(p, x + r, y + r * p->y_step, p->start + r * p->start_step, 1, vectors);
 }
@@ -83,7 +84,7 @@ static void multiply_edge(pass *p, const float *const *x, float *y, i64 rows, i6
     i64 start_step = p->start_step, y_step = p->y_step;
     p->start = starts[0], p->start_step = start_step ? WIDEST : 0, p->y_step = WIDEST;
     for (i64 first = 0; first < rows; first += ROWS) {
-        i64 count = least(ROWS, rows - first);
+        i64 count = min(ROWS, rows - first);
         for (i64 r = 0; r < (start_step ? count : first == 0); r++) { /* a bias is the same for every row */
             fill_floats(starts[r], 0, WIDEST);
             copy_floats(starts[r], start + (first + r) * start_step, p->columns);
@@ -93,7 +94,28 @@ static void multiply_edge(pass *p, const float *const *x, float *y, i64 rows, i6
     }
 }
 
-static void find_rows(const x_axis *axes, const float *x, i64 first, i64 count, const float **rows) {
+/* A single row takes several panels at once, each a stream. The CPU's own prefetching stops at each page. */
+static __attribute__((noinline)) void multiply_spread(const pass *p, const float *x, float *y, i64 vectors, i64 depth) {
+    i64 count = min(SPREAD, ceil_div(p->columns, LANES)), width = vectors * LANES;
+    i64 ahead = depth * width > 4 * SPREAD_AHEAD ? SPREAD_AHEAD : 0;
+    const float *w[SPREAD];
+    float row[SPREAD * LANES];
+    fill_floats(row, 0, SPREAD * LANES);
+    copy_floats(row, p->start, min(SPREAD * LANES, p->columns));
+    for (i64 v = 0; v < SPREAD; v++) w[v] = v < count ? p->w + (v - v % vectors) * LANES * depth + v % vectors * LANES : p->w;
+    vec sums[SPREAD];
+    UNROLLED for (int v = 0; v < SPREAD; v++) sums[v] = load(row + v * LANES);
+    for (i64 run = 0, at = 0; run < p->run_count; run++)
+        for (const float *factor = x + p->runs[run].offset, *end = factor + p->runs[run].length; factor < end; factor++, at += width)
+            UNROLLED for (int v = 0; v < SPREAD; v++) {
+                sums[v] += splat(*factor) * load(w[v] + at);
+                if (v * LANES % 16 == 0) __builtin_prefetch(w[v] + at + ahead, 0, 1);
+            }
+    UNROLLED for (int v = 0; v < SPREAD; v++) store(row + v * LANES, sums[v]);
+    copy_floats(y, row, min(SPREAD * LANES, p->columns));
+}
+
+static void find_rows(const axis *axes, const float *x, i64 first, i64 count, const float **rows) {
     i64 inner = digit(&first, axes[2].size), middle = digit(&first, axes[1].size), outer = first;
     for (i64 r = 0; r < count; r++) {
         rows[r] = x + outer * axes[0].step + middle * axes[1].step + inner * axes[2].step;
@@ -105,26 +127,26 @@ static void find_rows(const x_axis *axes, const float *x, i64 first, i64 count, 
 
 /* Lists the runs of x from depth `k` on, as many as one pass takes, and returns where they end. */
 static i64 find_runs(const product *a, i64 k, i64 depth, pass *p) {
-    i64 end = least(depth, k + a->pass_depth);
-    for (p->run_count = 0; k < end && p->run_count < MOST_RUNS; p->run_count++) {
+    i64 end = min(depth, k + a->pass_depth);
+    for (p->run_count = 0; k < end && p->run_count < MAX_RUNS; p->run_count++) {
         i64 tap = k, within = digit(&tap, a->run), across = digit(&tap, a->taps[1].size);
         p->runs[p->run_count].offset = tap * a->taps[0].step + across * a->taps[1].step + within;
-        k += p->runs[p->run_count].length = least(a->run - within, end - k);
+        k += p->runs[p->run_count].length = min(a->run - within, end - k);
     }
     return k;
 }
 
 KERNEL(gemm, product) {
-    static const float zeros[WIDEST];
+    static const float zeros[SPREAD * LANES];
     i64 width = a->vectors * LANES, task_columns = a->task_panels * width;
     i64 all_rows = a->rows[0].size * a->rows[1].size * a->rows[2].size;
     i64 depth = a->taps[0].size * a->taps[1].size * a->run;
-    i64 column = digit(&task, parts(a->columns, task_columns)) * task_columns;
-    i64 row = digit(&task, parts(all_rows, a->task_rows)) * a->task_rows, matrix = task;
-    i64 rows = least(a->task_rows, all_rows - row), end = least(a->columns, column + task_columns);
+    i64 column = digit(&task, ceil_div(a->columns, task_columns)) * task_columns;
+    i64 row = digit(&task, ceil_div(all_rows, a->task_rows)) * a->task_rows, matrix = task;
+    i64 rows = min(a->task_rows, all_rows - row), end = min(a->columns, column + task_columns);
 
     float *y = a->y + row * a->y_step;
-    const float *x = a->x, *w = a->w, *bias = a->bias, *x_rows[MOST_TASK_ROWS];
+    const float *x = a->x, *w = a->w, *bias = a->bias, *x_rows[GEMM_MAX_TASK_ROWS];
     for (int level = 2; task; level--) {
         i64 index = digit(&task, a->batch[level].size);
         y += index * a->batch[level].y, x += index * a->batch[level].x, w += index * a->batch[level].w;
@@ -134,7 +156,7 @@ KERNEL(gemm, product) {
 
     /* Fetching ahead stays within the weights: each fetch from a page that is not mapped walks the page tables. */
     pass p;
-    p.ahead_step = least(64, 4 * width / count_tiles(rows, tile_rows(a->vectors)));
+    p.ahead_step = min(64, 4 * width / count_tiles(rows, tile_rows(a->vectors)));
     for (i64 k = 0, next; k < depth; k = next) {
         next = find_runs(a, k, depth, &p);
         for (i64 c = column; c < end; c += width) {
@@ -145,11 +167,16 @@ KERNEL(gemm, product) {
             p.start = k ? y + c : bias ? bias + c : zeros;
             p.start_step = k ? a->y_step : 0;
             p.y_step = a->y_step, p.columns = end - c;
-            (p.columns < width ? multiply_edge : multiply_panel)(&p, x_rows, y + c, rows, a->vectors);
+            if (!IS_COLD && rows == 1 && p.columns > WIDEST) {
+                multiply_spread(&p, x_rows[0], y + c, a->vectors, depth);
+                c += SPREAD * LANES - width;
+            } else {
+                (p.columns < width ? multiply_edge : multiply_panel)(&p, x_rows, y + c, rows, a->vectors);
+            }
         }
     }
     finish_tile(with, matrix * all_rows + row, rows, column, end - column);
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

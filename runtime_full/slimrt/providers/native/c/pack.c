@@ -3,18 +3,11 @@
 
 #if KERNEL_PACK
 
-typedef struct {
-    float *packed;
-    const float *w;
-    struct { i64 size, step; } batch[3], depth, columns;
-    i64 width, task_panels, all_panels;
-} packing;
-
 static void pack_panel(const packing *a, i64 index) {
     i64 depth = a->depth.size, width = a->width, depth_step = a->depth.step, step = a->columns.step;
     float *to = a->packed + index * depth * width;
-    i64 column = digit(&index, parts(a->columns.size, width)) * width;
-    i64 count = least(width, a->columns.size - column);
+    i64 column = digit(&index, ceil_div(a->columns.size, width)) * width;
+    i64 count = min(width, a->columns.size - column);
     const float *from = a->w + column * step;
     for (int level = 2; index; level--) from += digit(&index, a->batch[level].size) * a->batch[level].step;
 
@@ -29,8 +22,8 @@ static void pack_panel(const packing *a, i64 index) {
 
 KERNEL(pack, packing) {
     i64 first = task * a->task_panels;
-    for (i64 index = first; index < least(a->all_panels, first + a->task_panels); index++) pack_panel(a, index);
-    return OK;
+    for (i64 index = first; index < min(a->all_panels, first + a->task_panels); index++) pack_panel(a, index);
+    return STATUS_OK;
 }
 
 #endif

@@ -3,8 +3,10 @@
 
 #include "vector.h"
 
-#ifdef __aarch64__
+#if defined __ARM_NEON
 #include <arm_neon.h>
+#elif defined __wasm_simd128__
+#include <wasm_simd128.h>
 #endif
 
 typedef int16_t pairs __attribute__((vector_size(4 * LANES)));
@@ -23,6 +25,13 @@ INLINE uvec pair_products(pairs a, pairs b) {
 #elif LANES == 4 && defined __aarch64__
     int16x8_t left = (int16x8_t)a, right = (int16x8_t)b;
     return (uvec)vpaddq_s32(vmull_s16(vget_low_s16(left), vget_low_s16(right)), vmull_high_s16(left, right));
+#elif LANES == 4 && defined __ARM_NEON
+    int16x8_t left = (int16x8_t)a, right = (int16x8_t)b;
+    int32x4_t low = vmull_s16(vget_low_s16(left), vget_low_s16(right));
+    int32x4_t high = vmull_s16(vget_high_s16(left), vget_high_s16(right));
+    return (uvec)vcombine_s32(vpadd_s32(vget_low_s32(low), vget_high_s32(low)), vpadd_s32(vget_low_s32(high), vget_high_s32(high)));
+#elif LANES == 4 && defined __wasm_simd128__
+    return (uvec)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)b);
 #else
     return (uvec)(((ivec)((uvec)a << 16) >> 16) * ((ivec)((uvec)b << 16) >> 16) + ((ivec)a >> 16) * ((ivec)b >> 16));
 #endif

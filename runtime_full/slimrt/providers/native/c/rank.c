@@ -1,20 +1,16 @@
 /* The places of the k best elements of each row, the best first. All is contiguous. */
 #include "kernel.h"
 
-#if KERNEL_RANK
+COMPILE_ONCE
 
-typedef struct {
-    i64 *places;
-    const void *x;
-    i64 rows, task_rows, columns, k, is_float, largest, nan_wins;
-} ranking;
+#if KERNEL_RANK
 
 /* A number that is higher for a better element, whichever the type and the direction. */
 INLINE i64 merit(const ranking *a, i64 index) {
     i64 flip = a->largest ? 0 : -1;
     if (!a->is_float) return ((const i64 *)a->x)[index] ^ flip;
     i64 bits = ((const int32_t *)a->x)[index], size = bits & 0x7fffffff;
-    if (size > 0x7f800000) return a->nan_wins ? INT64_MAX : INT64_MIN;
+    if (size > 0x7f800000) return a->nan_wins ? INT64_MAX : INT64_MAX ^ flip; /* else it is the largest */
     return (bits < 0 ? -size : size) ^ flip;
 }
 
@@ -34,7 +30,7 @@ static void sink(const ranking *a, i64 *heap, i64 size, i64 at, i64 element) {
 }
 
 KERNEL(rank, ranking) {
-    for (i64 row = task * a->task_rows; row < least(a->rows, (task + 1) * a->task_rows); row++) {
+    for (i64 row = task * a->task_rows; row < min(a->rows, (task + 1) * a->task_rows); row++) {
         i64 k = a->k, *heap = a->places + row * k, start = row * a->columns, end = start + a->columns;
         for (i64 at = k; at--;) sink(a, heap, k, at, start + at);
         for (i64 i = start + k, bar = merit(a, heap[0]); i < end; i++)
@@ -48,7 +44,7 @@ KERNEL(rank, ranking) {
             heap[k] = worst - start;
         }
     }
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

@@ -19,16 +19,38 @@ RARE vec vec_log1p(vec x) {
     return vec_log(sum) + (x - (sum - 1)) / sum;
 }
 
-/* The sine of x plus some half turns: 0.5 of them make it the cosine. Beyond 1e9, x loses its last digits. */
-RARE vec vec_sine(vec x, float half_turns) {
-    wide_vec phase = WIDE(x) * 0.31830988618379067 + (double)half_turns;
-    phase -= 2 * WIDE_ROUND(phase / 2);
-    wide_vec whole = WIDE_ROUND(phase);
-    vec r = clamp(NARROW((phase - whole) * 3.141592653589793), -1.6f, 1.6f), z = r * r;
-    vec series = (((z * (1.f / 6227020800) - 1.f / 39916800) * z + 1.f / 362880) * z - 1.f / 5040) * z + 1.f / 120;
-    vec y = (series * z - 1.f / 6) * z * r + r;
-    return choose(NARROW(whole) != 0, -y, y);
+/* 64 binary digits of 1 / (2 pi), after the first `skipped` of its fraction. */
+INLINE uint64_t turn_digits(int skipped) {
+    static const uint64_t words[] = {0x28be60db9391054a, 0x7f09d5f47d4d3770, 0x36d8a5664f10e410, 0x7f9458eaf7aef158};
+    return words[skipped / 64] << skipped % 64 | words[skipped / 64 + 1] >> 1 >> (63 - skipped % 64);
 }
+
+/* x / pi modulo 2, for a finite x from 2^23 on, by Payne and Hanek's method: x is a whole number times a power of
+ * two, and the digits that this power moves before the point only make whole turns. */
+RARE double huge_phase(uint32_t x) {
+    uint64_t whole = (x & 0x7fffff) | 0x800000;
+    int exponent = (x >> 23 & 0xff) - 150;
+    uint64_t turns = whole * turn_digits(exponent) + (whole * (turn_digits(exponent + 64) >> 32) >> 32);
+    return (i64)turns * (x >> 31 ? -0x1p-63 : 0x1p-63);
+}
+
+/* The sine of x less some half turns: -0.5 of them make it the cosine. */
+RARE vec vec_sine(vec x, float half_turns) {
+    wide_vec phase = WIDE(x) * 0x1.45f306d0p-2; /* few enough digits of 1 / pi that the product is exact */
+    phase = phase - 2 * WIDE_ROUND(phase / 2) + WIDE(x) * 7.340831634506093e-10;
+    ivec is_huge = (magnitude(x) >= 0x1p23f) & (magnitude(x) < INFINITE);
+    for (int lane = 0; lane < LANES; lane++)
+        if (is_huge[lane]) phase[lane] = huge_phase(((uvec)x)[lane]);
+    phase -= (double)half_turns;
+    wide_vec whole = WIDE_ROUND(phase);
+    vec r = NARROW((phase - whole) * 3.141592653589793), z = r * r;
+    vec series = (((z * (1.f / 6227020800) - 1.f / 39916800) * z + 1.f / 362880) * z - 1.f / 5040) * z + 1.f / 120;
+    vec y = with_sign_of((series * z - 1.f / 6) * z * r + r, r);
+    return choose(magnitude(NARROW(whole)) == 1, -y, y);
+}
+
+/* x to the power of a half, which unlike the square root is positive at minus zero and at minus infinity. */
+INLINE vec vec_half_power(vec x) { return vec_sqrt(choose(x == -INFINITE, -x, x + 0)); }
 
 /* Exact wherever a float can hold the result, which a model that rounds 2^n down relies on. */
 RARE vec vec_power(vec x, vec y) {

@@ -8,18 +8,7 @@
 #if KERNEL_RECUR
 
 /* recurrent.py knows these too. */
-enum { VECTORS = 4, WIDTH = VECTORS * LANES, TILE_ROWS = 3 };
-typedef enum { RNN, GRU, GRU_LINEAR_BEFORE_RESET, LSTM } cell;
-
-typedef struct {
-    float *h, *c;           /* (directions, batch, size): the initial states, and then the last */
-    float *y;               /* (steps, directions, batch, size) */
-    float *scratch;         /* (threads, gates, task_rows, padded size) */
-    const float *projected; /* (directions, steps, batch, gates, size) */
-    const float *r, *bias;  /* (directions, gates, panels, size, WIDTH) and (directions, 2, gates, size) */
-    const int32_t *lengths;
-    i64 cell, gates, steps, directions, batch, size, reversed, task_rows;
-} recurrence;
+enum { VECTORS = RECUR_VECTORS, WIDTH = VECTORS * LANES, TILE_ROWS = RECUR_TILE_ROWS };
 
 /* What a task works on. */
 typedef struct {
@@ -69,15 +58,15 @@ static void advance_row(const slice *t, i64 row, const float *projected, cell ki
     for (i64 i = 0, size = t->size; i < size; i += LANES) {
         float *h = t->h + row * size + i;
         vec next;
-        if (kind == LSTM) { /* the input, output and forget gates, and the candidate */
+        if (kind == CELL_LSTM) { /* the input, output and forget gates, and the candidate */
             float *c = t->c + row * size + i;
             vec kept = gated(fetch(c, size - i), GATE(2)) + gated(vec_tanh(GATE(3)), GATE(0));
             store_some(c, kept, size - i);
             next = gated(vec_tanh(kept), GATE(1));
-        } else if (kind == RNN) {
+        } else if (kind == CELL_RNN) {
             next = vec_tanh(GATE(0));
         } else { /* the update and reset gates, and the candidate */
-            vec candidate = vec_tanh((kind == GRU ? RECALLED(2) : gated(RECALLED(2), GATE(1))) + PROJECTED(2));
+            vec candidate = vec_tanh((kind == CELL_GRU ? RECALLED(2) : gated(RECALLED(2), GATE(1))) + PROJECTED(2));
             next = candidate + gated(fetch(h, size - i) - candidate, GATE(0));
         }
         store_some(h, next, size - i);
@@ -85,25 +74,25 @@ static void advance_row(const slice *t, i64 row, const float *projected, cell ki
 }
 
 KERNEL(recur, recurrence) {
-    i64 first = digit(&task, parts(a->batch, a->task_rows)) * a->task_rows, direction = task;
-    i64 size = a->size, padded = parts(size, WIDTH) * WIDTH, row_step = a->gates * size;
+    i64 first = digit(&task, ceil_div(a->batch, a->task_rows)) * a->task_rows, direction = task;
+    i64 size = a->size, padded = ceil_div(size, WIDTH) * WIDTH, row_step = a->gates * size;
     i64 state = (direction * a->batch + first) * size, gate_step = a->task_rows * padded;
     slice t = {
         .h = a->h + state, .c = a->c ? a->c + state : NULL, .sums = a->scratch + with->thread * a->gates * gate_step,
         .r = a->r + direction * row_step * padded, .bias = a->bias ? a->bias + (2 * direction + 1) * row_step : NULL,
-        .rows = least(a->task_rows, a->batch - first), .size = size, .padded = padded, .gate_step = gate_step,
+        .rows = min(a->task_rows, a->batch - first), .size = size, .padded = padded, .gate_step = gate_step,
     };
     for (i64 row = 0; a->lengths && row < t.rows; row++) {
         i64 length = a->lengths[first + row];
-        if (length < 0 || length > a->steps) return BAD_INPUT;
+        if (length < 0 || length > a->steps) return STATUS_BAD_LENGTH;
         if (!length) fill_floats(t.h + row * size, 0, size);
         if (!length && t.c) fill_floats(t.c + row * size, 0, size);
     }
     for (i64 done = 0; done < a->steps; done++) {
         i64 step = direction || a->reversed ? a->steps - 1 - done : done;
         const float *projected = a->projected + ((direction * a->steps + step) * a->batch + first) * row_step;
-        multiply_gates(&t, t.h, size, 0, a->cell == GRU ? 2 : a->gates, done % 2);
-        if (a->cell == GRU) {
+        multiply_gates(&t, t.h, size, 0, a->cell == CELL_GRU ? 2 : a->gates, done % 2);
+        if (a->cell == CELL_GRU) {
             for (i64 row = 0; row < t.rows; row++) reset_row(&t, row, projected + row * row_step);
             multiply_gates(&t, t.sums + gate_step, padded, 2, 1, done % 2);
         }
@@ -118,7 +107,7 @@ KERNEL(recur, recurrence) {
             }
         }
     }
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

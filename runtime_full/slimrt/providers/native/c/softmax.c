@@ -1,10 +1,11 @@
-/* Softmax of each contiguous row. The operands are y, x and perhaps a mask to add; the table is x's scale. */
+/* Softmax of each contiguous row, or its logarithm if the mode is set.
+ *
+ * The operands are y, x and perhaps a mask to add; the table is the scale of x.
+ */
 #include "functions.h"
 #include "loops.h"
 
 #if KERNEL_SOFTMAX
-
-enum { PLAIN, LOGARITHM };
 
 /* Writes the logits to y, which may be x, and returns the largest. */
 INLINE float write_logits(float *y, const float *x, const float *mask, float scale, i64 count) {
@@ -56,7 +57,7 @@ static void softmax_rows(const nest *a, const block *b) {
         float *y = &AT(float, b, 0, row, 0);
         const float *mask = a->operands > 2 ? &AT(float, b, 2, row, 0) : NULL;
         float peak = write_logits(y, &AT(float, b, 1, row, 0), mask, *(const float *)a->table, b->columns);
-        if (a->mode == LOGARITHM)
+        if (a->mode)
             normalise_logarithms(y, peak, b->columns);
         else
             normalise(y, peak, b->columns);

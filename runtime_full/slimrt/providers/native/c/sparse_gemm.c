@@ -10,17 +10,8 @@
 #if KERNEL_SPARSE_GEMM
 
 /* sparse_products.py knows these too. A panel is a cache line of each row of y, and a chunk 16 depths of x. */
-enum { TILE_ROWS = 2 * LANES, PANEL_COLUMNS = 16, CHUNK = GROUP_BYTES };
-
-typedef struct {
-    float *y; /* or int32, where there are no scales */
-    pairs *scratch;
-    const uint8_t *x;
-    const int32_t *w;
-    const uint8_t *x_zero;
-    const float *x_scale, *w_scales, *bias;
-    i64 rows, row_step, depth, columns, width, x_flip, scale_step, task_columns;
-} sparse_product;
+enum { TILE_ROWS = SPARSE_TILE_VECTORS * LANES, PANEL_COLUMNS = SPARSE_PANEL_COLUMNS, CHUNK = SPARSE_CHUNK };
+_Static_assert((int)CHUNK == GROUP_BYTES, "a chunk is transposed as one group");
 
 /* The order is that which makes the low `zip_halves` of two depths hold the first LANES rows. */
 INLINE char *place_of_row(pairs *chunk, int row) {
@@ -68,7 +59,7 @@ typedef uvec panel[TILE_ROWS / GROUP_LANES][PANEL_COLUMNS / LANES][GROUP_LANES];
 INLINE void multiply_strips(panel result, const pairs *tile, const int32_t *w, const int32_t *start, size_t columns,
                             int width, int halves) {
     for (size_t c = 0; c < columns; c += width, start++) {
-        uvec sums[WIDE][2] = {0};
+        uvec sums[WIDE_STRIP][2] = {0};
         const step *end = step_at(w, start[1], width);
         for (const step *s = step_at(w, start[0], width); s < end; s = step_at(s, 1, width)) {
             pairs first = tile[s->depths[0]], second = tile[s->depths[1]];
@@ -87,14 +78,14 @@ INLINE void multiply_strips(panel result, const pairs *tile, const int32_t *w, c
 static __attribute__((noinline)) void multiply_panel(const sparse_product *a, panel sums, const pairs *tile, i64 rows,
                                                      i64 column, i64 columns) {
     const int32_t *w = a->w;
-    if (a->width == WIDE && rows > LANES)
-        multiply_strips(sums, tile, w, w + column / WIDE, columns, WIDE, 2);
-    else if (a->width == WIDE)
-        multiply_strips(sums, tile, w, w + column / WIDE, columns, WIDE, 1);
+    if (a->width == WIDE_STRIP && rows > LANES)
+        multiply_strips(sums, tile, w, w + column / WIDE_STRIP, columns, WIDE_STRIP, 2);
+    else if (a->width == WIDE_STRIP)
+        multiply_strips(sums, tile, w, w + column / WIDE_STRIP, columns, WIDE_STRIP, 1);
     else if (rows > LANES)
-        multiply_strips(sums, tile, w, w + column, columns, NARROW, 2);
+        multiply_strips(sums, tile, w, w + column, columns, NARROW_STRIP, 2);
     else
-        multiply_strips(sums, tile, w, w + column, columns, NARROW, 1);
+        multiply_strips(sums, tile, w, w + column, columns, NARROW_STRIP, 1);
 }
 
 INLINE void store_panel(const sparse_product *a, float *y, panel sums, i64 rows, i64 column, i64 columns) {
@@ -119,14 +110,14 @@ INLINE void store_panel(const sparse_product *a, float *y, panel sums, i64 rows,
 }
 
 KERNEL(sparse_gemm, sparse_product) {
-    i64 row = digit(&task, parts(a->rows, TILE_ROWS)) * TILE_ROWS, rows = least(TILE_ROWS, a->rows - row);
-    i64 column = task * a->task_columns, end = least(a->columns, column + a->task_columns);
-    pairs *tile = a->scratch + with->thread * parts(a->depth, CHUNK) * CHUNK;
+    i64 row = digit(&task, ceil_div(a->rows, TILE_ROWS)) * TILE_ROWS, rows = min(TILE_ROWS, a->rows - row);
+    i64 column = task * a->task_columns, end = min(a->columns, column + a->task_columns);
+    pairs *tile = (pairs *)a->scratch + with->thread * ceil_div(a->depth, CHUNK) * CHUNK;
     transpose_tile(a, tile, a->x + row * a->row_step, rows);
     for (i64 c = column; c < end; c += PANEL_COLUMNS) {
         panel sums;
         float *y = a->y + row * a->columns + c;
-        i64 columns = least(PANEL_COLUMNS, end - c);
+        i64 columns = min(PANEL_COLUMNS, end - c);
         multiply_panel(a, sums, tile, rows, c, columns);
         if (rows == TILE_ROWS && columns == PANEL_COLUMNS) /* as constants, these remove every test for an edge */
             store_panel(a, y, sums, TILE_ROWS, c, PANEL_COLUMNS);
@@ -134,7 +125,7 @@ KERNEL(sparse_gemm, sparse_product) {
             store_panel(a, y, sums, rows, c, columns);
     }
     finish_tile(with, row, rows, column, end - column);
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

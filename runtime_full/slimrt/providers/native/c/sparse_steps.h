@@ -8,8 +8,6 @@
 
 #include "codes.h"
 
-enum { WIDE = 4, NARROW = 1 };
-
 typedef struct {
     uint16_t depths[2];
     int16_t weights[][2]; /* for each column, less its zero point */

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "pairs.h"
+#include "shuffles.h"
 
 enum { GROUP_BYTES = 16, GROUP_LANES = 4, GROUPS = LANES / GROUP_LANES };
-
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
-#endif
 
 /* The indices that interleave two vectors of `n` elements, from element `i` on. */
 #define ZIP_2(i, n) (i), (i) + (n), (i) + 1, (i) + 1 + (n)

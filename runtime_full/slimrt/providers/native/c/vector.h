@@ -15,6 +15,8 @@
 
 #if LANES == 16 || defined __aarch64__
 #define REGISTERS 32
+#elif defined __wasm__
+#define REGISTERS 12 /* V8 has 15 on x86, and loads all of a step's operands before it uses any */
 #else
 #define REGISTERS 16
 #endif
@@ -30,26 +32,39 @@ INLINE vec splat(float x) { return x - (vec){0}; }
 INLINE vec load(const float *from) { return *(const unaligned_vec *)from; }
 INLINE void store(float *to, vec x) { *(unaligned_vec *)to = x; }
 
+INLINE vec choose(ivec mask, vec yes, vec no) { return (vec)((mask & (ivec)yes) | (~mask & (ivec)no)); }
+
+/* For fewer than LANES floats. Nothing past them is touched. */
+#if LANES == 16 && defined __AVX512F__
+INLINE vec load_few(const float *from, i64 count, float fill) {
+    return __builtin_ia32_loadups512_mask(from, splat(fill), (1u << max(count, 0)) - 1);
+}
+INLINE void store_few(float *to, vec x, i64 count) { __builtin_ia32_storeups512_mask(to, x, (1u << max(count, 0)) - 1); }
+#elif LANES == 8 && defined __AVX2__
+INLINE ivec first_lanes(i64 count) { return (ivec){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count; }
+INLINE vec load_few(const float *from, i64 count, float fill) {
+    return choose(first_lanes(count), __builtin_ia32_maskloadps256((const vec *)from, first_lanes(count)), splat(fill));
+}
+INLINE void store_few(float *to, vec x, i64 count) { __builtin_ia32_maskstoreps256((vec *)to, first_lanes(count), x); }
+#else
+INLINE vec load_few(const float *from, i64 count, float fill) {
+    vec x = splat(fill);
+    UNROLLED for (int lane = 0; lane < LANES - 1 && lane < count; lane++) x[lane] = from[lane];
+    return x;
+}
+INLINE void store_few(float *to, vec x, i64 count) {
+    UNROLLED for (int lane = 0; lane < LANES - 1 && lane < count; lane++) to[lane] = x[lane];
+}
+#endif
+
 /* The first `count` lanes come from memory, and the others are `fill`. */
 INLINE vec load_some(const float *from, i64 count, float fill) {
-    if (__builtin_expect(count >= LANES, 1)) return load(from);
-    float lanes[LANES];
-    for (int lane = 0; lane < LANES; lane++) lanes[lane] = lane < count ? from[lane] : fill;
-    return load(lanes);
+    return __builtin_expect(count >= LANES, 1) ? load(from) : load_few(from, count, fill);
 }
 
 INLINE void store_some(float *to, vec x, i64 count) {
-    if (__builtin_expect(count >= LANES, 1)) {
-        store(to, x);
-        return;
-    }
-    float lanes[LANES];
-    store(lanes, x);
-    for (int lane = 0; lane < LANES; lane++)
-        if (lane < count) to[lane] = lanes[lane];
+    __builtin_expect(count >= LANES, 1) ? store(to, x) : store_few(to, x, count);
 }
-
-INLINE vec choose(ivec mask, vec yes, vec no) { return (vec)((mask & (ivec)yes) | (~mask & (ivec)no)); }
 
 /* Both give `x` where either is NaN, as x86's instructions do. */
 #if LANES == 8 && defined __AVX2__
@@ -58,6 +73,9 @@ INLINE vec at_most(vec x, vec bound) { return __builtin_ia32_minps256(bound, x);
 #elif LANES == 4 && defined __SSE2__
 INLINE vec at_least(vec x, vec bound) { return __builtin_ia32_maxps(bound, x); }
 INLINE vec at_most(vec x, vec bound) { return __builtin_ia32_minps(bound, x); }
+#elif LANES == 4 && defined __wasm_simd128__
+INLINE vec at_least(vec x, vec bound) { return __builtin_wasm_pmax_f32x4(x, bound); }
+INLINE vec at_most(vec x, vec bound) { return __builtin_wasm_pmin_f32x4(x, bound); }
 #else
 INLINE vec at_least(vec x, vec bound) { return choose(bound > x, bound, x); }
 INLINE vec at_most(vec x, vec bound) { return choose(bound < x, bound, x); }
@@ -90,11 +108,7 @@ INLINE float lane_maximum(vec x) {
 
 /* For runs that do not overlap. The last vector overlaps the one before it, which spares a scalar tail. */
 INLINE void copy_floats(float *to, const float *from, i64 count) {
-    if (count < LANES) {
-        for (int lane = 0; lane < LANES; lane++)
-            if (lane < count) to[lane] = from[lane];
-        return;
-    }
+    if (count < LANES) return store_few(to, load_few(from, count, 0), count);
     for (i64 i = 0; i < count - LANES; i += LANES) store(to + i, load(from + i));
     store(to + count - LANES, load(from + count - LANES));
 }
@@ -102,5 +116,5 @@ INLINE void copy_floats(float *to, const float *from, i64 count) {
 INLINE void fill_floats(float *to, float value, i64 count) {
     i64 i = 0;
     for (; i + LANES <= count; i += LANES) store(to + i, splat(value));
-    if (i < count) store_some(to + i, splat(value), count - i);
+    if (i < count) store_few(to + i, splat(value), count - i);
 }

@@ -1,6 +1,8 @@
 /* Picks each element from one of two operands. The mode is the size of an element. */
 #include "loops.h"
 
+COMPILE_ONCE
+
 #if KERNEL_WHERE
 
 INLINE void pick_elements(const block *b, i64 size) {

@@ -3,19 +3,6 @@
 
 #include "vector.h"
 
-typedef struct {
-    i64 size, step; /* of the image */
-    i64 count, taps, stride, dilation, before, after;
-} window_axis;
-
-typedef struct {
-    float *y;
-    const float *x, *weights, *bias;
-    i64 mode, images, image_step, channels;
-    window_axis down, across;
-    i64 task_rows, task_columns;
-} window;
-
 /* Part of one row of the result. */
 typedef struct {
     float *y;
@@ -33,18 +20,18 @@ INLINE i64 window_start(const window_axis *axis, i64 place) { return place * axi
 INLINE tap_range taps_within(const window_axis *axis, i64 place, i64 low, i64 high) {
     i64 start = window_start(axis, place);
     tap_range taps = {0, axis->taps};
-    if (start < low) taps.first = parts(low - start, axis->dilation);
-    if (start + (axis->taps - 1) * axis->dilation >= high) taps.end = parts(most(0, high - start), axis->dilation);
+    if (start < low) taps.first = ceil_div(low - start, axis->dilation);
+    if (start + (axis->taps - 1) * axis->dilation >= high) taps.end = ceil_div(max(0, high - start), axis->dilation);
     return taps;
 }
 
 INLINE status slide(const window *a, i64 task, const context *with, void work(const window *, window_span)) {
-    i64 width = a->across.count, column = digit(&task, parts(width, a->task_columns)) * a->task_columns;
-    i64 end = least(width, column + a->task_columns), first = task * a->task_rows;
-    for (i64 row = first; row < least(first + a->task_rows, a->images * a->down.count); row++) {
+    i64 width = a->across.count, column = digit(&task, ceil_div(width, a->task_columns)) * a->task_columns;
+    i64 end = min(width, column + a->task_columns), first = task * a->task_rows;
+    for (i64 row = first; row < min(first + a->task_rows, a->images * a->down.count); row++) {
         const float *image = a->x + row / a->down.count * a->image_step;
         work(a, (window_span){a->y + row * width * a->channels, image, row % a->down.count, column, end});
         finish_tile(with, row * width + column, end - column, 0, a->channels);
     }
-    return OK;
+    return STATUS_OK;
 }

@@ -4,24 +4,15 @@
 #if KERNEL_WINOGRAD_FILTERS
 
 INLINE void evaluate_filter(vec first, vec middle, vec last, vec to[SPAN]) {
-    const float for_a = 1 / (2 * A * A * (A * A - B * B)), for_b = 1 / (2 * B * B * (B * B - A * A));
-    vec even_a = (first + A * A * last) * for_a, even_b = (first + B * B * last) * for_b;
-    to[0] = first * (1 / (A * A * B * B));
-    to[1] = even_a + middle * (A * for_a), to[2] = even_a - middle * (A * for_a);
-    to[3] = even_b + middle * (B * for_b), to[4] = even_b - middle * (B * for_b);
-    to[5] = last;
+    to[0] = first;
+    to[1] = (first + last + middle) * 0.5f, to[2] = (first + last - middle) * 0.5f;
+    to[3] = last;
 }
-
-typedef struct {
-    float *points;        /* (36, panels, channels, width) */
-    const float *filters; /* (panels, 3, 3, channels, width) */
-    i64 panels, channels, width, task_panels;
-} filter_transform;
 
 KERNEL(winograd_filters, filter_transform) {
     i64 size = a->channels * a->width, point_step = a->panels * size, first = task * a->task_panels;
-    for (i64 panel = first; panel < least(a->panels, first + a->task_panels); panel++)
-        /* One row of points at a time: six streams of stores suit the cache, and 36 would not. */
+    for (i64 panel = first; panel < min(a->panels, first + a->task_panels); panel++)
+        /* One row of points at a time: four streams of stores suit the cache, and 16 would not. */
         UNROLLED for (int row = 0; row < SPAN; row++)
             for (i64 i = 0; i < size; i += LANES) {
                 const float *taps = a->filters + 9 * panel * size + i;
@@ -32,7 +23,7 @@ KERNEL(winograd_filters, filter_transform) {
                 UNROLLED for (int j = 0; j < SPAN; j++)
                     store(a->points + (row * SPAN + j) * point_step + panel * size + i, points[j]);
             }
-    return OK;
+    return STATUS_OK;
 }
 
 #endif

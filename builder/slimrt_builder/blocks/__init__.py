@@ -1,0 +1,1 @@
+"""`--granularity block`: which lines ran, and the cutting of the branches that did not."""

@@ -1,1 +1,0 @@
-"""What a build starts from: models, feeds, recordings and operator configs."""

@@ -1,1 +1,0 @@
-"""From a selection to a wheel, and reading one back."""

@@ -1,1 +1,0 @@
-"""The work behind `check`, `why`, `diff` and `bench`."""

@@ -1,0 +1,1 @@
+"""Sizes and pages, and the answers of `why`, `diff`, `bench` and `tune`."""

@@ -1,0 +1,1 @@
+"""Replays workloads on what was built, and compares the outputs."""

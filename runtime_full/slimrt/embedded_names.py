@@ -1,3 +1,0 @@
-"""A build with embedded models replaces this module."""
-
-EMBEDDED: tuple[str, ...] = ()

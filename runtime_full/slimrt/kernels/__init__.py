@@ -1,1 +1,0 @@
-"""numpy kernels, one file for each family of ops."""

@@ -1,0 +1,1 @@
+"""Writes the calls of each C kernel to a plan."""

@@ -1,0 +1,1 @@
+"""Compiles the C kernels, for the full runtime and for the builder. No wheel holds this."""

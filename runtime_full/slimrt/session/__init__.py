@@ -1,0 +1,1 @@
+"""From a request to a program that is ready to run."""

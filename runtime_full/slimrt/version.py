@@ -1,3 +1,0 @@
-"""slimrt's own version."""
-
-VERSION = "0.1.0"
