@@ -104,6 +104,12 @@ class Sliding:
         self.before, self.after, self.counts, self.padded = zip(*axes)
 
 
+def transposed_reach(sizes: Ints, kernel: Ints, strides: Ints, dilations: Ints) -> Ints:
+    """The least spatial sizes on which the kernel has `sizes` positions."""
+    axes = zip(sizes, kernel, strides, dilations)
+    return tuple([(size - 1) * stride + (taps - 1) * dilation + 1 for size, taps, stride, dilation in axes])
+
+
 def transposed_extents(
     sizes: Ints,
     kernel: Ints,
@@ -119,11 +125,11 @@ def transposed_extents(
     pads = per_axis("pads", () if auto_pad == "VALID" else pads, 2 * rank, 0)
     output_padding = per_axis("output_padding", output_padding, rank, 0)
     output_shape = per_axis("output_shape", output_shape[-rank:], rank, 0)
-    for axis, (size, taps, stride, dilation) in enumerate(zip(sizes, kernel, strides, dilations)):
-        full = (size - 1) * stride + (taps - 1) * dilation + 1 + output_padding[axis]
+    for axis, reach in enumerate(transposed_reach(sizes, kernel, strides, dilations)):
+        full = reach + output_padding[axis]
         before, after = pads[axis], pads[rank + axis]
         if output_shape[axis] or pads_to_same(auto_pad):
-            wanted = output_shape[axis] or min(full, size * stride)
+            wanted = output_shape[axis] or min(full, sizes[axis] * strides[axis])
             full = max(full, wanted)
             before, after = split_padding(full - wanted, auto_pad)
         if before + after >= full:

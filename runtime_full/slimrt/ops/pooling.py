@@ -8,7 +8,7 @@ from math import nan, prod
 import numpy as np
 
 from ..arrays import Tensor
-from ..engine.geometry import Ints, Sliding, ceil_div, per_axis
+from ..engine.geometry import Ints, Sliding, ceil_div, per_axis, transposed_reach
 from ..errors import require
 from ..markers import lowers, op, shape_rule
 from ..providers.native.calls.reductions import reduce
@@ -228,6 +228,15 @@ def global_lp_pool(x: Tensor, /, *, p: int = 2) -> Tensor:
     return narrow((abs(widen(x)) ** p).sum(_spatial_axes(x), keepdims=True) ** (1 / p), x)
 
 
+def unpooled_shape(x: Ints, indices: Ints, kernel: Ints, pads: Ints, strides: Ints) -> Ints:
+    """MaxUnpool's output shape, where no input gives it."""
+    rank = len(x) - 2
+    require(indices == x and len(kernel) == rank, "the indices or the kernel do not fit the input")
+    pads = per_axis("pads", pads, 2 * rank, 0)
+    reach = transposed_reach(x[2:], kernel, per_axis("strides", strides, rank, 1), (1,) * rank)
+    return *x[:2], *[size - before - after for size, before, after in zip(reach, pads, pads[rank:])]
+
+
 @op("MaxUnpool", since=9, shape=same_rank)
 def max_unpool(
     x: Tensor,
@@ -239,16 +248,8 @@ def max_unpool(
     pads: Ints = (),
     strides: Ints = (),
 ) -> Tensor:
-    rank = x.ndim - 2
-    if indices.shape != x.shape or len(kernel_shape) != rank:
-        raise ValueError(f"indices {indices.shape} and kernel {kernel_shape} do not fit input {x.shape}")
-    if output_shape is None:
-        pads = per_axis("pads", pads, 2 * rank, 0)
-        axes = zip(x.shape[2:], per_axis("strides", strides, rank, 1), kernel_shape, pads, pads[rank:])
-        shape = [*x.shape[:2], *((n - 1) * s + k - before - after for n, s, k, before, after in axes)]
-    else:
-        shape = output_shape.tolist()
-    y = np.zeros(shape, x.dtype)
+    shape = unpooled_shape(x.shape, indices.shape, kernel_shape, pads, strides)
+    y = np.zeros(shape if output_shape is None else output_shape.tolist(), x.dtype)
     if indices.size and not 0 <= indices.min() <= indices.max() < y.size:
         raise IndexError(f"indices must lie between 0 and {y.size - 1}")
     y.put(indices.astype(np.intp), x)

@@ -9,7 +9,7 @@ from operator import mul
 import numpy as np
 
 from ..arrays import Tensor
-from ..engine.geometry import Ints, ceil_div, per_axis, transposed_extents
+from ..engine.geometry import Ints, ceil_div, per_axis, transposed_extents, transposed_reach
 from ..errors import require
 from ..markers import lowers, op, shape_rule
 from ..providers.native.calls.loops import copy, dense, pad, reshape, with_contiguous_rows
@@ -89,7 +89,7 @@ def conv_transpose(
     room = [full for full, _, _ in extents]
     y = np.zeros((len(x), w.shape[1] * group, *room), widen(w[:0]).dtype)
     if x.size:
-        reach = tuple((n - 1) * s + (k - 1) * d + 1 for n, s, k, d in zip(sizes, strides, kernel, dilations))
+        reach = transposed_reach(sizes, kernel, strides, dilations)
         window = cached_window(reach, kernel, strides, dilations, ())
         _spread(widen(x), widen(w), window, y, group)
     kept = [slice(None)] * 2 + [slice(start, end) for _, start, end in extents]

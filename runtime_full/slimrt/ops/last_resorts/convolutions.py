@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
-from ...engine.geometry import Sliding, transposed_extents
+from ...engine.geometry import Sliding, transposed_extents, transposed_reach
 from ...errors import require
 from ...graph import Node, Value
 from ...markers import last_resort
@@ -156,8 +156,8 @@ def lower_any_conv_transpose(
         [0, 2, 1, 3]
     )
     columns = channels_first(reshape(plan, columns, (images, *sizes, *kernel, group * filters)))
-    reach = [(n - 1) * s + (k - 1) * d + 1 for n, s, k, d in zip(sizes, strides, kernel, dilations)]
-    window = Sliding(tuple(reach), kernel, strides, dilations, ())
+    reach = transposed_reach(x.shape[2:], kernel, strides, dilations)
+    window = Sliding(reach, kernel, strides, dilations, ())
     y = fold(plan, columns, window, tuple([whole for whole, _, _ in extents]))
     for axis, (_, start, end) in enumerate(extents, 2):
         y = y.sliced(axis, start, end - start)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf, nan, prod
 
-from ...engine.geometry import Sliding, per_axis
+from ...engine.geometry import Sliding
 from ...errors import require
 from ...markers import last_resort
 from ...providers.native.calls.formulas import Term
@@ -12,6 +12,7 @@ from ...providers.native.calls.indexing import gather, scatter
 from ...providers.native.calls.loops import copy, dense, pad, reshape
 from ...providers.native.calls.typed import cast, compute, where
 from ...providers.native.views import checked_shape, filled, listed
+from ..pooling import unpooled_shape
 from .generic import (
     checked_indices,
     combine,
@@ -154,11 +155,7 @@ def lower_max_unpool(
     pads: Ints = (),
     strides: Ints = (),
 ) -> View:
-    rank = x.rank - 2
-    require(indices.shape == x.shape and len(kernel_shape) == rank, "the indices or the kernel do not fit")
-    pads = per_axis("pads", pads, 2 * rank, 0)
-    axes = zip(x.shape[2:], per_axis("strides", strides, rank, 1), kernel_shape, pads, pads[rank:])
-    shape = [*x.shape[:2], *[(n - 1) * s + k - before - after for n, s, k, before, after in axes]]
+    shape = unpooled_shape(x.shape, indices.shape, kernel_shape, pads, strides)
     y = copy(plan, plan.new(x.dtype, checked_shape(listed(output_shape, shape))), scalar_like(x, 0))
     scatter(plan, y, dense(plan, checked_indices(plan, indices, y.size)), x, (y.size,), adds=False)
     return y
