@@ -214,7 +214,7 @@ def test_the_native_provider_is_the_only_one(wheel, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "convert", "error"),
-    [("tanh", True, "Tanh node: Tanh is not supported"), ("lookup", False, "converted models")],
+    [("tanh", True, "Tanh node: this build has no native Tanh"), ("lookup", False, "converted models")],
 )
 def test_other_models_are_refused_at_load(wheel, folder, tmp_path, name, convert, error):
     model = folder / f"{name}.onnx"

@@ -103,7 +103,7 @@ def matches(node: Node) -> tuple[Match | None, Match | None, str]:
                 found[kind == "folds"] = Match(node, component, kind, takes, reads)
         except Declined as error:
             reason = reason if reason and kind in ("folds", "last_resort") else str(error)
-    return found.get(False), found.get(True), reason or f"{node.op} is not supported"
+    return found.get(False), found.get(True), reason or f"this build has no native {node.op}"
 
 
 def _may_be_small(node: Node, positions: tuple[int, ...]) -> bool:

@@ -53,7 +53,7 @@ def test_a_last_resort_is_not_taken_beside_numpy():
     model, feed = single_op("NonZero", [numbers(50, 50)], opset=13)
     session, provider = native_session(model)
     session.run(None, feed)
-    assert provider.refusals == ["NonZero: NonZero is not supported"]
+    assert provider.refusals == ["NonZero: this build has no native NonZero"]
 
 
 @pytest.mark.parametrize("centred", [0, 1])

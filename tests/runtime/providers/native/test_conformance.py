@@ -35,7 +35,7 @@ def test_node_cases_pass_wherever_numpy_passes_them():
         if provider.groups and not passes(case, session) and passes(case, numpy_session(case.model)):
             failures.append(case.name)
         ran.update(provider.ran)
-        refusals.update(it for it in provider.refusals if not it.endswith("is not supported"))
+        refusals.update(it for it in provider.refusals if "this build has no native" not in it)
     print(f"\nran natively: {dict(sorted(ran.items()))}\nleft to numpy: {refusals.most_common(40)}")
     assert not failures
     lowered = [kernel for kernel, (first, *_) in registry.LOWERINGS.items() if first[1] != "last_resort"]
