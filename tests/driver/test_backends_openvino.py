@@ -65,6 +65,23 @@ def test_a_known_fault_is_refused(service, reason, op, model, feed):
     assert_same(loaded.run(None, feed), run_onnxruntime(model, feed))
 
 
+def test_sums_of_large_codes_do_not_saturate(service):
+    model = parse(
+        """g (float[1, 64, 4, 4] x) => (float[1, 16, 2, 2] y)
+        <float step = {0.5}, uint8 zero = {0}, int8 middle = {0}> {
+            codes = QuantizeLinear(x, step, zero)
+            image = DequantizeLinear(codes, step, zero)
+            filters = DequantizeLinear(w, step, middle)
+            y = Conv(image, filters)
+        }""",
+        weights={"w": np.full((16, 64, 3, 3), 127, np.int8)},
+    )
+    loaded, nodes = placed(service, model)
+    assert refusals(nodes) == {}
+    (sums,) = loaded.run(None, {"x": np.full((1, 64, 4, 4), 255 / 2, np.float32)})
+    np.testing.assert_allclose(sums, 9 * 64 * 255 * 127 / 4, rtol=1e-4)
+
+
 def test_arithmetic_on_sizes_stays_on_the_device(service):
     model = parse("""g (float[N] x) => (float[M] y) <int64[1] zero = {0}, int64[1] two = {2}> {
         size = Shape(x)

@@ -28,6 +28,7 @@ _PRECISIONS = {"f32": "FP32", "f16": "FP16", "bf16": "BF16"}
 # They list only their own properties, and hand the others on to the devices that they choose.
 _VIRTUAL_DEVICES = ("AUTO", "BATCH", "HETERO", "MULTI")
 _NOISE = ("Conversion is failed", "Model wasn't fully converted")
+# The CPU plugin takes all of these, though it does not list the last.
 _CPU_PROPERTIES = {
     "DYNAMIC_QUANTIZATION_GROUP_SIZE": "0",  # or products with packed weights round their input to 8 bits
     "ENABLE_CPU_PINNING": "NO",  # or every client's model is held to the same cores
@@ -56,9 +57,10 @@ class OpenVinoBackend(OnnxCompiler):
             found = ", ".join(self._core.available_devices)
             raise ValueError(f"OpenVINO finds no device {self._device}, only {found}") from None
         abilities = self._list("OPTIMIZATION_CAPABILITIES")
-        ours = _properties(settings, abilities) | (_CPU_PROPERTIES if self._device == "CPU" else {})
+        ours = _properties(settings, abilities)
         supported = ours if self._device in _VIRTUAL_DEVICES else self._list("SUPPORTED_PROPERTIES")
-        self._properties = {name: value for name, value in ours.items() if name in supported} | settings
+        ours = {name: value for name, value in ours.items() if name in supported}
+        self._properties = ours | (_CPU_PROPERTIES if self._device == "CPU" else {}) | settings
         self.capabilities = Capabilities(
             float16="FP16" in abilities or "FP32" in abilities,
             dynamic_inputs=self._takes_open_sizes(),
