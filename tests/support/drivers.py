@@ -1,12 +1,14 @@
 """Device services as real processes."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +54,7 @@ class Service:
                 cwd=ROOT,
                 env=self.environment,
                 stderr=log,
+                preexec_fn=partial(signal.signal, signal.SIGHUP, signal.SIG_DFL),  # tests may run under nohup
             )
         wait_until(lambda: "Serving" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log

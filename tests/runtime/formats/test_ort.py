@@ -154,4 +154,5 @@ def test_zoo_model_builds_and_gives_the_same_answers(name, tmp_path):
     np.savez(tmp_path / "feed.npz", **zoo.feeds(name, "trace")[0])
     feeds = zoo.feeds(name, "other")[:1]
     (actual,) = run_on_wheel(build(tmp_path / "out", tmp_path, "--target", "any"), path, feeds)
-    assert_same(actual, run_onnxruntime(str(path), feeds[0]), **tolerance(name))
+    # From the .ort file onnxruntime would run fused 8-bit products, which saturate on a CPU without VNNI.
+    assert_same(actual, run_onnxruntime(str(zoo_model(name)), feeds[0]), **tolerance(name))
