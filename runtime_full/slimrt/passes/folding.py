@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 
     from ..engine.rewriter import Evaluator
 
-# Any result of up to this many bytes is worth keeping. A larger one must replace at least as much.
+# A result may take this many bytes more than the constants that it replaces.
 _SMALL_SIZE = 4096
 # Prefixes of ops. Weights that were stored quantised stay so.
 _NEVER_FOLDED = (*RANDOM, "Dequantize")
+# Each element of their results would cost a dot product on every run, which is worth its memory.
+_PRODUCTS = ("Conv", "Einsum", "Gemm", "MatMul")
 
 
 @rewrite("pass/fold_constants", level="basic", priority=270, aliases=["ConstantFolding"])
@@ -49,7 +51,7 @@ def _evaluated(node: Node, evaluator: Evaluator) -> list[Value] | None:
         return None
     results, added = evaluator.run(node)
     released = sum(_bytes(constant) for value, constant in constants.items() if len(value.users) == 1)
-    return [*map(Value, results)] if added <= max(released, _SMALL_SIZE) else None
+    return [*map(Value, results)] if added <= released + _SMALL_SIZE or node.op in _PRODUCTS else None
 
 
 def _bytes(constant: Constant) -> int:
@@ -58,8 +60,9 @@ def _bytes(constant: Constant) -> int:
 
 
 def _size(node: Node) -> float:
-    """The number of elements in all of a node's results; infinite where that is not known."""
-    sizes = [None if output.shape is None else product(output.shape) for output in node.outputs]
+    """The number of elements in the results that are used; infinite where that is not known."""
+    shapes = [output.shape for output in node.outputs if output.users]
+    sizes = [None if shape is None else product(shape) for shape in shapes]
     return sum(size if isinstance(size, int) else inf for size in sizes)
 
 

@@ -143,6 +143,36 @@ def test_a_large_result_is_refused_before_it_is_allocated(body):
     assert len(left) == 1 and peak < 2**20
 
 
+def test_a_product_of_constants_is_folded_though_its_weights_stay():
+    """As in DeBERTa, which projects its table of positions with the weights that it uses for tokens."""
+    model = parse(
+        """g (float[N, 64] x) => (float[N, 128] y) {
+            keys = MatMul(positions, w)
+            queries = MatMul(x, w)
+            scores = Gemm<transB = 1>(queries, keys)
+            y = Gemm<transB = 1>(x, positions, scores)
+        }""",
+        weights={"positions": normal(128, 64), "w": normal(64, 64)},
+    )
+    assert ops_left(model, level=1) == ["MatMul", "Gemm", "Gemm"]
+    assert_matches_onnxruntime(model, {"x": normal(3, 64)}, atol=1e-3)
+
+
+def test_weights_are_standardised_at_load_though_unused_statistics_have_no_shape():
+    model = parse(
+        """g (float[1, 64, 32] x) => (float[1, 64, 32] y) {
+            standard, mean, variance = BatchNormalization<training_mode = 1>(w, gain, shift, m, v)
+            y = Mul(x, standard)
+        }""",
+        weights={
+            "w": normal(1, 64, 32),
+            **dict(zip(("gain", "shift", "m", "v"), normal(4, 64))),
+        },
+    )
+    assert ops_left(model, level=1) == ["Mul"]
+    assert_matches_onnxruntime(model, {"x": normal(1, 64, 32)})
+
+
 def test_work_is_not_pulled_into_a_loop():
     body = """p = MatMul(rows, m)
               y = Loop(trips, ) <body = l (i, go) => (go, s) { s = Add(p, b) }>"""
