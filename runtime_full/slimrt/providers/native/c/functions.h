@@ -60,7 +60,21 @@ INLINE vec log_erfc(vec x) {
 }
 
 INLINE vec vec_erf(vec x) { return with_sign_of(quick_expm1(log_erfc(at_most(magnitude(x), splat(4)))), x); }
-INLINE vec vec_gelu(vec x) { return 0.5f * x * (1 + vec_erf(x * 0.707106781f)); }
+
+/* The normal distribution's share beyond x, for x from 0 to 5.7, as a power of two. The terms are summed in pairs,
+ * by Estrin's scheme: in one chain, each would wait for the last, which takes twice as long. */
+INLINE vec normal_tail(vec x) {
+    vec z = x * x, high = (8.85182262e-6f * x - 5.76446154e-5f) * z + (-4.0713685e-4f * x + 7.36334532e-3f);
+    vec power = high * (z * z) + ((-0.052666756f * x - 0.459164279f) * z + (-1.15110884f * x - 1));
+    vec shifted = power + 0x1.8p23f, r = power - (shifted - 0x1.8p23f), s = r * r;
+    vec curve = (1.32647423e-3f * r + 9.67151798e-3f) * s + (0.0555073376f * r + 0.24022242f);
+    return (vec)((uvec)(curve * s + (0.693146978f * r + 1)) + ((uvec)shifted << 23));
+}
+
+INLINE vec vec_gelu(vec x) {
+    vec tail = choose(magnitude(x) < 5.7f, normal_tail(at_most(magnitude(x), splat(5.7f))), splat(0));
+    return x * choose(x < 0, tail, 1 - tail);
+}
 
 INLINE vec vec_log(vec x) {
     ivec subnormal = x < 0x1p-126f;
