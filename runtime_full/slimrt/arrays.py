@@ -80,8 +80,9 @@ def to_constant(array: Tensor) -> Constant:
 
 def _unshared(value: Any, owners: set[int]) -> Any:
     """The value, or a copy if it shares memory. `owners` has the ids of the arrays given out so far."""
-    if isinstance(value, list):
-        return [_unshared(item, owners) for item in value]
+    if isinstance(value, list):  # whose items are all of one kind, and ZipMap's are many
+        is_maps = value and isinstance(value[0], dict)
+        return value.copy() if is_maps else [_unshared(item, owners) for item in value]
     if not isinstance(value, np.ndarray):
         return value
     owner = value if value.base is None else value.base
@@ -141,8 +142,9 @@ class NumpyArrays:
             )
         array: Tensor = np.asarray(feed)
         if dtype_name == "string" and array.dtype.kind in "OSUTV":
-            items = (array.view(f"S{array.itemsize}") if array.dtype.kind == "V" else array).flat
-            texts = [item.decode() if isinstance(item, bytes) else str(item) for item in items]
+            texts = (array.view(f"S{array.itemsize}") if array.dtype.kind == "V" else array).ravel().tolist()
+            if {*map(type, texts)} != {str}:
+                texts = [item.decode() if isinstance(item, bytes) else str(item) for item in texts]
             array = np.array(texts, object).reshape(array.shape)
         if array.dtype != dtype:
             raise InvalidArgument(f"input {port.name!r} is {array.dtype}, but the model takes {dtype_name}")

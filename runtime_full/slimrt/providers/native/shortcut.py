@@ -175,9 +175,9 @@ class Encoder:
         self._unknown = repeat(given("default_int64", -1))
 
     def __call__(self, x: Any) -> memoryview:
-        strings = x.ravel().tolist() if hasattr(x, "ravel") else ()
+        strings = x.ravel().tolist() if hasattr(x, "ravel") and 8 * x.size <= _MAX_COPIED_BYTES else ()
         if {*map(type, strings)} != {str}:
-            raise Declined("these are not plain strings")
+            raise Declined("these are not a few plain strings")
         return shaped(array("q", [*map(self._number_of, strings, self._unknown)]), "int64", x.shape)
 
 
