@@ -18,27 +18,30 @@ if TYPE_CHECKING:
 
     from ..engine.rewriter import Evaluator
 
-# A result may take this many bytes more than the constants that it replaces.
-_SMALL_SIZE = 4096
+# How many bytes a result may take beyond the constants that it replaces. Left unfolded, it would be computed
+# and packed on every run, as would all that follows from it.
+_MAX_GROWTH = 1 << 22
+# These only widen or repeat what was stored compactly, which costs a run little.
+_EXPANDING, _MAX_EXPANSION = ("Cast", "CastLike", "ConstantOfShape", "Expand", "Tile"), 4096
 # Prefixes of ops. Weights that were stored quantised stay so.
 _NEVER_FOLDED = (*RANDOM, "Dequantize")
-# Each element of their results would cost a dot product on every run, which is worth its memory.
-_PRODUCTS = ("Conv", "Einsum", "Gemm", "MatMul")
 
 
 @rewrite("pass/fold_constants", level="basic", priority=270, aliases=["ConstantFolding"])
 def fold_constants(node: Node, *, evaluator: Evaluator) -> list[Value] | None:
-    return None if node.op.startswith(_NEVER_FOLDED) else _evaluated(node, evaluator)
+    if node.op.startswith(_NEVER_FOLDED):
+        return None
+    return _evaluated(node, evaluator, _MAX_EXPANSION if node.op in _EXPANDING else _MAX_GROWTH)
 
 
 @rewrite("pass/fold_small_dequantization", level="layout", priority=260, on=["DequantizeLinear"])
 def fold_small_dequantization(node: Node, *, evaluator: Evaluator) -> list[Value] | None:
     """Biases and the like. By now, providers have seen the quantised form."""
-    return _evaluated(node, evaluator)
+    return _evaluated(node, evaluator, _MAX_EXPANSION)
 
 
-def _evaluated(node: Node, evaluator: Evaluator) -> list[Value] | None:
-    """Run a node whose inputs are all constant, unless keeping its results would cost memory.
+def _evaluated(node: Node, evaluator: Evaluator, max_growth: int) -> list[Value] | None:
+    """Run a node whose inputs are all constant, unless keeping its results would cost too much memory.
 
     Only results of inferred size are computed, so nothing large is allocated just to be refused.
     """
@@ -47,11 +50,11 @@ def _evaluated(node: Node, evaluator: Evaluator) -> list[Value] | None:
             return None
     constants = {value: value.constant for value in node.inputs if value and value.constant}
     given = sum(constant.size for constant in constants.values())
-    if node.subgraphs or _size(node) > max(given, _SMALL_SIZE):
+    if node.subgraphs or _size(node) > max(given, max_growth):
         return None
     results, added = evaluator.run(node)
     released = sum(_bytes(constant) for value, constant in constants.items() if len(value.users) == 1)
-    return [*map(Value, results)] if added <= released + _SMALL_SIZE or node.op in _PRODUCTS else None
+    return [*map(Value, results)] if added <= released + max_growth else None
 
 
 def _bytes(constant: Constant) -> int:

@@ -50,7 +50,8 @@ CASES = {
     "constant chain": ("a = Neg(m) c = Mul(a, two) y = MatMul(rows, c)", "MatMul"),
     "two results": ("p, q = Split(b) y = Mul(p, q)", ""),
     "own weights": ("y = Transpose(big)", ""),
-    "shared weights": ("a = Transpose(big) y = Add(a, big)", "Transpose Add"),
+    "shared weights": ("a = Transpose(big) y = Add(a, big)", ""),
+    "a table from two vectors": ("a = Flatten<axis=0>(big) c = Add(a, channel) y = Sin(c)", ""),
     "views of shared weights": ("a = Flatten<axis=0>(big) c = Flatten<axis=0>(big) y = Add(a, c)", ""),
     "small to large": ("y = Expand(two, huge)", "Expand"),
     "float16 storage": ("y = Cast<to=1>(half)", "Cast"),
@@ -141,6 +142,12 @@ def test_a_large_result_is_refused_before_it_is_allocated(body):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(left) == 1 and peak < 2**20
+
+
+@pytest.mark.parametrize(("size", "left"), [(1024, []), (1100, ["Transpose", "Add"])])
+def test_shared_weights_are_kept_twice_only_up_to_a_limit(size, left):
+    model = parse("g () => (y) { a = Transpose(w) y = Add(a, w) }", weights={"w": normal(size, size)})
+    assert ops_left(model, level=1) == left
 
 
 def test_a_product_of_constants_is_folded_though_its_weights_stay():
