@@ -204,6 +204,8 @@ class Rewriter:
             new.name = new.name or node.name
             new.attach()
             self._live.add(new)
+            for subgraph in new.subgraphs:  # whose nodes the rule may have given other inputs
+                self._inferred.difference_update(subgraph.walk())
             self._opsets.setdefault(new.domain, new.opset)
             if itt.collector:
                 itt.see(components.kernel_id(new.op, new.opset))

@@ -63,16 +63,20 @@ def _counters(loop: Node, body: Graph) -> set[Value]:
 def hoist_loop_product(node: Node) -> list[Value] | None:
     """`sequence[trip] @ weights` in each trip is one product before the loop, which reads the weights once.
 
-    That is how TensorFlow's exporter writes a recurrent layer. The result is carried into the body, whose
-    nodes are rewired here: a loop and a product are sure to be accepted in a graph that has them.
+    That is how TensorFlow's exporter writes a recurrent layer. Likewise for a product that is the same in
+    each trip, as a decoder's keys are. The result is carried into the body, whose nodes are rewired here: a
+    loop and a product are sure to be accepted in a graph that has them.
     """
     body = _body_of(node)
     counters, inner = _counters(node, body), {*body.inputs, *(y for each in body.nodes for y in each.outputs)}
     for product in body.nodes:
         match product:
-            case Node("MatMul", [Value() as row, Value(dtype="float32", shape=(_, _)) as weights]) if (
+            case Node("MatMul", [Value() as row, Value(dtype="float32", shape=(depth, _)) as weights]) if (
                 weights.constant and product.is_used and product.output not in body.outputs
             ):
+                if row not in inner and (row.shape or ())[-1:] == (depth,):  # so it cannot fail
+                    product.output.replace_with(carried := _float_value())
+                    return _carrying(node, body, Node("MatMul", [row, weights]).output, carried)
                 match sole_producer(row):
                     case Node("Gather", [Value(constant=None) as sequence, index], attributes) as gather if (
                         index in counters and sequence not in inner and not attributes.get("axis")
@@ -82,10 +86,15 @@ def hoist_loop_product(node: Node) -> list[Value] | None:
     return None
 
 
+def _float_value() -> Value:
+    value = Value()
+    value.dtype = "float32"
+    return value
+
+
 def _in_place_of(product: Node, gather: Node) -> Value:
     """Have the Gather give what the product did, from a new value."""
-    products = Value()
-    products.dtype, gather.output.shape = "float32", product.output.shape
+    products, gather.output.shape = _float_value(), product.output.shape
     gather.detach()
     gather.inputs[0] = products
     gather.attach()

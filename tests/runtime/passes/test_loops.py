@@ -89,3 +89,26 @@ def test_a_product_of_each_step_is_made_once_for_all(gathering, seen, is_hoisted
     assert ops_left(model, 1).count("MatMul") == 1
     assert_both_match_onnxruntime(model, feed)
     assert_same(run_onnxruntime(saved(model, 1, tmp_path / "saved.onnx"), feed), run_onnxruntime(model, feed))
+
+
+DECODER = """g (int64 trips, float[n, %s] states, float[n, 4] h) => (float[n, 4] last) {
+    states_end, v_end, last = Loop (trips, "", states, v, h) <
+        body = step (int64 i, bool go, states_in, v_in, h_in) => (bool more, states_out, v_out, h_out) {
+            more = Identity (go)  states_out = Identity (states_in)  v_out = Identity (v_in)
+            keys = MatMul (states_in, w)  turned = Transpose (v_in)  query = MatMul (h_in, turned)
+            h_out = Add (keys, query)
+        }
+    >
+}"""
+
+
+@pytest.mark.parametrize(
+    ("trips", "depth", "outside"), [(3, "3", ["MatMul"]), (0, "3", ["MatMul"]), (0, "d", [])]
+)
+def test_what_is_the_same_in_each_trip_is_worked_out_once(trips, depth, outside):
+    """But not a product that could fail, since the loop may never reach it."""
+    model = parse(DECODER % depth, weights={"w": sample((3, 4)), "v": sample((4, 4))})
+    feed = {"trips": np.array(trips), "states": sample((2, 5 if depth == "d" else 3)), "h": sample((2, 4))}
+    assert [node.op for node in optimised(model, 1).nodes] == [*outside, "Loop"]
+    assert "Transpose" not in ops_left(model, 1)
+    assert_both_match_onnxruntime(model, feed)
