@@ -1012,10 +1012,13 @@ LOWERINGS: dict[str, list[tuple[str, str, str, tuple[int, ...]]]] = {
     'kernel/com.microsoft/GatherBlockQuantized/1': [('native/lowers/GatherBlockQuantized', 'lowers', 'uint8|int4|uint4 index float32 uint8|int4|uint4', ())],
     'kernel/com.microsoft/Gelu/1': [('native/formula/gelu', 'formula', 'float32', ())],
     'kernel/com.microsoft/GroupQueryAttention/1': [('native/lowers/GroupQueryAttention', 'lowers', 'float32 float32 float32 float32 float32 int32 int32 float32 float32 int64 float32', (6,))],
+    'kernel/com.microsoft/MatMulBnb4/1': [('native/last_resort/matmul_bnb4', 'last_resort', 'float32 uint8 float32', ())],
     'kernel/com.microsoft/MatMulIntegerToFloat/1': [('native/lowers/ScaledProduct', 'lowers', 'byte byte float32 float32 byte byte float32', ())],
     'kernel/com.microsoft/MatMulNBits/1': [('native/lowers/MatMulNBitsInt8', 'lowers', 'float32 uint8 float32 uint8|float32 int32 float32', ()), ('native/lowers/MatMulNBits', 'lowers', 'float32 uint8 float32 uint8|float32 int32 float32', ())],
     'kernel/com.microsoft/MultiHeadAttention/1': [('native/lowers/MultiHeadAttention', 'lowers', 'float32 float32 float32 float32 int32 float32 float32 float32 int32', (8,))],
     'kernel/com.microsoft/NhwcMaxPool/1': [('native/lowers/BytePool', 'lowers', 'byte', ())],
+    'kernel/com.microsoft/QAttention/1': [('native/lowers/quantized_attention', 'lowers', 'byte byte float32 float32 float32 int32 byte byte float32', ())],
+    'kernel/com.microsoft/QEmbedLayerNormalization/1': [('native/last_resort/quantized_embed_layer_normalization', 'last_resort', 'int32 int32 byte byte byte byte byte int32 float32 float32 float32 float32 float32 byte', ())],
     'kernel/com.microsoft/QGemm/1': [('native/lowers/QuantizedGemm', 'lowers', 'byte float32 byte byte float32 byte int32 float32 byte', ())],
     'kernel/com.microsoft/QLinearAdd/1': [('native/lowers/combine_codes', 'lowers', 'byte float32 byte byte float32 byte float32 byte', (1, 2, 4, 5, 6, 7))],
     'kernel/com.microsoft/QLinearAveragePool/1': [('native/lowers/QuantizedAveragePool', 'lowers', 'byte float32 byte float32 byte', ())],
@@ -2367,8 +2370,8 @@ def load(component: str) -> object:
         from .ops.contrib.block_quantized import has_constant_weights as ops_contrib_block_quantized_has_constant_weights
         return ops_contrib_block_quantized_has_constant_weights
     if component == 'kernel/com.microsoft/MultiHeadAttention/1':
-        from .ops.contrib.attention import multi_head_attention as ops_contrib_attention_multi_head_attention
-        return ops_contrib_attention_multi_head_attention
+        from .ops.contrib.multi_head_attention import multi_head_attention as ops_contrib_multi_head_attention_multi_head_attention
+        return ops_contrib_multi_head_attention_multi_head_attention
     if component == 'kernel/com.microsoft/MurmurHash3/1':
         from .ops.contrib.hashing import murmur_hash3 as ops_contrib_hashing_murmur_hash3
         return ops_contrib_hashing_murmur_hash3
@@ -2804,6 +2807,9 @@ def load(component: str) -> object:
     if component == 'native/last_resort/matmul':
         from .ops.last_resorts.products import lower_matmul as ops_last_resorts_products_lower_matmul
         return ops_last_resorts_products_lower_matmul
+    if component == 'native/last_resort/matmul_bnb4':
+        from .ops.last_resorts.contrib import lower_matmul_bnb4 as ops_last_resorts_contrib_lower_matmul_bnb4
+        return ops_last_resorts_contrib_lower_matmul_bnb4
     if component == 'native/last_resort/max_pool':
         from .ops.last_resorts.pooling import lower_any_max_pool as ops_last_resorts_pooling_lower_any_max_pool
         return ops_last_resorts_pooling_lower_any_max_pool
@@ -2846,6 +2852,9 @@ def load(component: str) -> object:
     if component == 'native/last_resort/quantize':
         from .ops.last_resorts.quantization import AnyQuantizeLowering as ops_last_resorts_quantization_AnyQuantizeLowering
         return ops_last_resorts_quantization_AnyQuantizeLowering
+    if component == 'native/last_resort/quantized_embed_layer_normalization':
+        from .ops.last_resorts.contrib import lower_quantized_embed_layer_normalization as ops_last_resorts_contrib_lower_quantized_embed_layer_normalization
+        return ops_last_resorts_contrib_lower_quantized_embed_layer_normalization
     if component == 'native/last_resort/random_normal':
         from .ops.last_resorts.sampling import NormalLowering as ops_last_resorts_sampling_NormalLowering
         return ops_last_resorts_sampling_NormalLowering
@@ -2997,8 +3006,8 @@ def load(component: str) -> object:
         from .ops.contrib.block_quantized import MatMulNBitsInt8Lowering as ops_contrib_block_quantized_MatMulNBitsInt8Lowering
         return ops_contrib_block_quantized_MatMulNBitsInt8Lowering
     if component == 'native/lowers/MultiHeadAttention':
-        from .ops.contrib.attention import MultiHeadAttentionLowering as ops_contrib_attention_MultiHeadAttentionLowering
-        return ops_contrib_attention_MultiHeadAttentionLowering
+        from .ops.contrib.multi_head_attention import MultiHeadAttentionLowering as ops_contrib_multi_head_attention_MultiHeadAttentionLowering
+        return ops_contrib_multi_head_attention_MultiHeadAttentionLowering
     if component == 'native/lowers/Normalizer':
         from .ops.ml.features import NormalizerLowering as ops_ml_features_NormalizerLowering
         return ops_ml_features_NormalizerLowering
@@ -3191,6 +3200,9 @@ def load(component: str) -> object:
     if component == 'native/lowers/quantize_dynamically':
         from .ops.quantization import lower_dynamic_quantize as ops_quantization_lower_dynamic_quantize
         return ops_quantization_lower_dynamic_quantize
+    if component == 'native/lowers/quantized_attention':
+        from .ops.contrib.attention import QuantizedAttentionLowering as ops_contrib_attention_QuantizedAttentionLowering
+        return ops_contrib_attention_QuantizedAttentionLowering
     if component == 'native/lowers/range':
         from .ops.creation import lower_range as ops_creation_lower_range
         return ops_creation_lower_range
@@ -3663,8 +3675,8 @@ def load(component: str) -> object:
         from .ops.contrib.qlinear import infer_merged_codes as ops_contrib_qlinear_infer_merged_codes
         return ops_contrib_qlinear_infer_merged_codes
     if component == 'shape/multi_head_attention':
-        from .ops.contrib.attention import infer_multi_head_attention as ops_contrib_attention_infer_multi_head_attention
-        return ops_contrib_attention_infer_multi_head_attention
+        from .ops.contrib.multi_head_attention import infer_multi_head_attention as ops_contrib_multi_head_attention_infer_multi_head_attention
+        return ops_contrib_multi_head_attention_infer_multi_head_attention
     if component == 'shape/multinomial':
         from .ops.sampling import infer_multinomial as ops_sampling_infer_multinomial
         return ops_sampling_infer_multinomial

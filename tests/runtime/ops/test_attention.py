@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from slimrt.errors import Fail, InvalidArgument
 from slimrt.ops.attention import attention
-from slimrt.ops.contrib.attention import multi_head_attention
 from slimrt.ops.contrib.group_query_attention import GroupQueryAttention
+from slimrt.ops.contrib.multi_head_attention import multi_head_attention
 from slimrt.ops.experts import grouped_matmul
 from slimrt.ops.linear_attention import causal_conv_with_state, linear_attention
 from slimrt.ops.normalization import rms_normalization
@@ -339,18 +339,14 @@ def test_native_self_attention(mask, scale):
     assert_op_runs_natively("com.microsoft.Attention", inputs, opset=1, num_heads=3, scale=scale)
 
 
-def keeps_scores_or_is_quantized(model):
-    return len(model.graph.output) > 3 or model.graph.node[0].op_type == "QAttention"
+def keeps_scores(model):
+    return len(model.graph.output) > 3
 
 
 @needs_native
 @pytest.mark.parametrize(
     ("model", "feed"),
-    [
-        row
-        for row in [*STANDARD, *BERT_AND_GPT, *LLAMA, NEWEST[0]]
-        if not keeps_scores_or_is_quantized(row.values[0])
-    ]
+    [row for row in [*STANDARD, *BERT_AND_GPT, *LLAMA, NEWEST[0]] if not keeps_scores(row.values[0])]
     + [
         case(
             "Attention", *s.reals(3, 2, 2, 3, 4), s.reals(2, 1, 3, 5), *PAST, opset=23, outputs=3, is_causal=1

@@ -2,7 +2,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from tests.support.native import assert_runs_natively, native_session, needs_native
+from tests.support.last_resorts import only_declared_kernels
+from tests.support.native import assert_runs_natively, assert_runs_without_numpy, native_session, needs_native
 from tests.support.oracle import assert_matches_onnxruntime, assert_same, run_onnxruntime
 from tests.support.samples import Samples, contrib
 
@@ -91,5 +92,8 @@ def test_runs_natively(model, feed):
         session, provider = native_session(model)
         assert_same(session.run(None, feed), run_onnxruntime(model, feed), 1e-4, 1e-4)
         assert provider.refusals
+        if node.op_type == "MatMulBnb4":
+            with only_declared_kernels():
+                assert_runs_without_numpy(model, feed, atol=1e-4)
     else:
         assert_runs_natively(model, feed, atol=1e-4, level=0)

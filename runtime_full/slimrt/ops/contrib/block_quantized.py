@@ -188,6 +188,11 @@ _NF4 = (
 )  # fmt: skip
 
 
+def bnb4_levels(quant_type: int) -> list[float]:
+    require(quant_type in (0, 1), f"quant_type is {quant_type}, but must be 0 for FP4 or 1 for NF4")
+    return [*_NF4] if quant_type else [level / 192 for level in _FP4]
+
+
 @op("com.microsoft.MatMulBnb4", since=1, shape=infer_packed_matmul)
 def matmul_bnb4(
     a: Tensor,
@@ -203,9 +208,7 @@ def matmul_bnb4(
     transB: int = 1,
 ) -> Tensor:
     """Blocks run across rows here, and a byte's high half comes first."""
-    if quant_type not in (0, 1):
-        raise ValueError(f"quant_type is {quant_type}, but must be 0 for FP4 or 1 for NF4")
-    levels = np.array(_NF4, np.float32) if quant_type else np.array(_FP4, np.float32) / 192
+    levels = np.array(bnb4_levels(quant_type), np.float32)
     pairs = np.stack((levels.repeat(16), np.tile(levels, 16)), 1)
     weights = pairs.take(b, 0).ravel()[: N * K]
     weights *= widen(absmax).repeat(block_size)[: N * K]

@@ -238,6 +238,21 @@ def test_embeddings(segments):
     assert_refused("out of range", op, -ids, *rest, opset=1, outputs=2)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int8"])
+@pytest.mark.parametrize("segments", [False, True])
+def test_quantized_embeddings(segments, dtype):
+    ids, kinds = numbers(2, 5, dtype="uint8").astype("int32"), numbers(2, 5, dtype="bool").astype("int32")
+    codes = [
+        numbers(*shape, dtype=dtype, seed=at) for at, shape in enumerate([(9, 6), (7, 6), (2, 6), [6], [6]])
+    ]
+    scales, zeros = [*np.float32([0.5, 0.25, 0.1, 0.2, 0.3])], [*np.array([1, 2, 3, 4, 0], dtype)]
+    if not segments:
+        codes[2] = scales[2] = zeros[2] = None
+    rest = [kinds if segments else None, *codes, kinds, *scales, *zeros]
+    assert_as_numpy("com.microsoft.QEmbedLayerNormalization", ids, *rest, opset=1, outputs=2)
+    assert_refused("out of range", "com.microsoft.QEmbedLayerNormalization", -ids, *rest, opset=1, outputs=2)
+
+
 @pytest.mark.parametrize("activation", ["Softsign", "Elu", "Selu", "ScaledTanh", "ParametricSoftplus"])
 def test_rare_activations_of_a_gemm(activation):
     parameters = {"activation_alpha": 0.5, "activation_beta": 2.0, "activation_gamma": 3.0}
