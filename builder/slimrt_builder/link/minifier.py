@@ -2,12 +2,13 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from string import ascii_letters
 
 from .scopes import MARK
 
 _STRING = r"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_MAX_LINE = 120
 _WORD = r"\w⟦⟧"
 # What must stay is matched first: symbols, strings, and a space between two words or within `1 .real`.
 _SPACES = re.compile(rf"({MARK.pattern}|{_STRING}|(?<=[{_WORD}]) (?=[{_WORD}])|(?<=\d) (?=\.))| ")
@@ -78,13 +79,28 @@ def drop_slashes(statement: ast.stmt) -> None:
             node.posonlyargs, node.args = [], node.posonlyargs + node.args
 
 
+def _joined(lines: Iterable[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Simple statements that follow each other share a line, as long as a traceback can show it whole."""
+    joined: list[tuple[int, str]] = []
+    for indent, code in lines:
+        last_indent, last = joined[-1] if joined else (-1, "")
+        are_simple = not any(each.startswith("@") or each.endswith(":") for each in (last, code))
+        if indent == last_indent and are_simple and len(MARK.sub("Ab", last + code)) <= _MAX_LINE:
+            joined[-1] = indent, f"{last};{code}"
+        else:
+            joined.append((indent, code))
+    return joined
+
+
 def squeeze(text: str) -> str:
     """Tabs for indentation, and no needless space or line. ast.unparse keeps each string on one line."""
-    lines = [(len(line) - len(line.lstrip(" ")), line.lstrip(" ")) for line in text.split("\n") if line]
+    lines = _joined(
+        (len(line) - len(line.lstrip(" ")), line.lstrip(" ")) for line in text.split("\n") if line
+    )
     indents = [-1, *(indent for indent, _ in lines), -1]
     parts = []
     for before, (indent, code), after in zip(indents, lines, indents[2:]):
-        # A block of one simple statement goes on its header's line.
+        # A block of one line goes on its header's line.
         is_alone = 0 <= before < indent > after
         parts += [
             "" if is_alone else "\n" + "\t" * (indent // 4),

@@ -42,7 +42,7 @@ def test_only_what_is_reached_stays(link):
     assert not any(name in text for name in ("json", "def spare", "unused", "never"))
 
 
-def test_a_lone_statement_shares_its_headers_line(link):
+def test_simple_statements_share_a_line_and_their_headers(link):
     result, text = link(
         app="""
             def main():
@@ -57,7 +57,13 @@ def test_a_lone_statement_shares_its_headers_line(link):
         """
     )
     assert result == 17
-    assert "\t\tif b%2:a+=b\n\t\telse:\n" in text
+    assert "\t\tif b%2:a+=b\n\t\telse:a*=2;a+=1\n" in text
+
+
+def test_a_shared_line_stays_short_enough_for_a_traceback(link):
+    result, text = link(app="def main():\n    total = 0\n" + "    total += 1000\n" * 100 + "    return total")
+    assert result == 100_000
+    assert 40 < max(map(len, text.splitlines())) <= 120
 
 
 def test_only_attributes_that_nothing_else_can_name_are_shortened():
