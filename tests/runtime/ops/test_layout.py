@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -69,3 +70,11 @@ def test_tile_natively(data, x):
 )
 def test_bad_input_is_declined(reason, op, inputs, keywords):
     assert_declined(reason, op, *inputs, **keywords)
+
+
+@needs_native
+@pytest.mark.parametrize("shape", [(16, 16), (17, 47), (15, 300), (3, 600, 70), (2, 64, 1024)])
+def test_large_transpositions_natively(shape):
+    x = np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
+    perm = [*range(x.ndim - 2), x.ndim - 1, x.ndim - 2]
+    assert_op_runs_natively("Transpose", [x], perm=perm, rtol=0, atol=0)

@@ -19,6 +19,21 @@ INLINE void copy_elements(const block *b, i64 size) {
         }
 }
 
+/* Through a buffer, so that each cache line is met once: at steps of a power of two, all compete for one set.
+ * The last squares overlap those before them. */
+INLINE void transpose_words(const block *b) {
+    uint32_t square[STRIP][STRIP];
+    for (i64 down = 0; down < b->rows; down += STRIP)
+        for (i64 across = 0; across < b->columns; across += STRIP) {
+            i64 row = min(down, b->rows - STRIP), column = min(across, b->columns - STRIP);
+            for (int c = 0; c < STRIP; c++) __builtin_memcpy(square[c], &AT(char, b, 1, row, column + c), sizeof *square);
+            for (int r = 0; r < STRIP; r++) {
+                uint32_t *to = &AT(uint32_t, b, 0, row + r, column);
+                for (int c = 0; c < STRIP; c++) to[c] = square[c][r];
+            }
+        }
+}
+
 /* Contiguous rows, from such rows or from one element of up to 4 bytes each. They move in chunks of `width` bytes,
  * and the last overlaps the one before it, which spares a scalar tail. */
 INLINE void copy_chunks(const block *b, i64 size, int width) {
@@ -42,6 +57,8 @@ static void copy_block(const nest *a, const block *b) {
         if (b->columns * size >= 4 * LANES) return copy_chunks(b, size, 4 * LANES);
         if (b->columns * size >= 16) return copy_chunks(b, size, 16);
     }
+    if (!IS_COLD && size == 4 && b->column_step[0] == 4 && b->row_step[1] == 4 && min(b->rows, b->columns) >= STRIP)
+        return transpose_words(b);
     block turned = {{b->data[0], b->data[1]}, b->columns, b->rows, b->column_step, b->row_step, b->verdict};
     if (b->columns < 8 && b->rows > b->columns) b = &turned; /* the longer loop goes inside */
     switch (size) {

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..views import Ints, View
 
 TASK_ELEMENTS = 1 << 14
+_TRANSPOSED_COLUMNS = 256  # of a task, which then has rows enough to use whole cache lines of its source
 
 
 def loop(plan: Plan, kernel: str, views: Sequence[View], mode: int = 0, table: View | None = None) -> None:
@@ -42,7 +43,9 @@ def fuse_loop(plan: Plan, kernel: str, views: Sequence[View], mode: int, table: 
 
 def _element_nest(views: Sequence[View], mode: int) -> tuple[int, list[int]]:
     axes = _merged(views)
-    return _nest(views, [(1, *[0] * len(views))] * (2 - len(axes)) + axes, mode)
+    axes = [(1, *[0] * len(views))] * (2 - len(axes)) + axes
+    transposes = any(down == 1 < across for down, across in zip(axes[-2][1:], axes[-1][1:]))
+    return _nest(views, axes, mode, _TRANSPOSED_COLUMNS if transposes else TASK_ELEMENTS)
 
 
 def _row_nest(views: Sequence[View], mode: int) -> tuple[int, list[int]]:
@@ -104,7 +107,7 @@ def _nest(
 @opaque
 def _tasks(rows: int, columns: int, widest: int) -> tuple[int, int, int]:
     """How many there are, and the rows and columns of each."""
-    task_rows, task_columns = max(1, TASK_ELEMENTS // columns), min(columns, widest)
+    task_rows, task_columns = max(1, TASK_ELEMENTS // min(columns, widest)), min(columns, widest)
     return ceil_div(rows, task_rows) * ceil_div(columns, task_columns), task_rows, task_columns
 
 
