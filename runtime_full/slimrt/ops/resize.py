@@ -316,7 +316,9 @@ class ResizeLowering:
             return plan.new(x.dtype, tuple([counts.get(axis, size) for axis, size in enumerate(x.shape)]))
         require(max(new) <= MAX_PLANNED, "an axis is too long")
         repeats = [1] * x.rank
-        for factor, axis, count in sorted(zip(factors, axes, new)):  # shrinking comes first
+        # Shrinking comes first. The axes that are slowest to gather from go where the tensor is smallest.
+        costs = [x.order.index(axis) * (1 if factor < 1 else -1) for axis, factor in zip(axes, factors)]
+        for factor, _, axis, count in sorted(zip(factors, costs, axes, new)):
             if factor == 1:
                 continue
             size = x.shape[axis]

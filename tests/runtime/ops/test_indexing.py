@@ -198,3 +198,13 @@ def test_a_bad_index_into_a_shape_is_an_invalid_argument(index):
     session, _ = native_session(model, level=0)
     with pytest.raises(InvalidArgument, match="Gather node failed"):
         session.run(None, {"x": noise(2, 3), "index": ints(index)})
+
+
+@needs_native
+@pytest.mark.parametrize("count", [1, 2, 700, 40_000])
+def test_single_elements_are_gathered_across_rows_and_tasks(count):
+    x = np.arange(30 * 9, dtype=np.float32).reshape(30, 9)
+    indices = np.random.default_rng(count).integers(-2, 9, count)
+    assert_op_runs_natively("Gather", [x, indices], axis=1, rtol=0, atol=0)
+    indices[count // 2] = 9
+    assert_declined("out of range", "Gather", x, indices, axis=1)
