@@ -29,15 +29,21 @@ static void sink(const ranking *a, i64 *heap, i64 size, i64 at, i64 element) {
     heap[at] = element;
 }
 
+/* The first element from `i` on that may beat the one at `bar`. Most floats fail a plain comparison, which is quick. */
+INLINE i64 next_candidate(const ranking *a, i64 i, i64 end, i64 bar) {
+    if (a->is_float) {
+        const float *x = a->x, sign = a->largest ? 1 : -1, least = x[bar] * sign;
+        while (i < end && x[i] * sign < least) i++;
+    }
+    return i;
+}
+
 KERNEL(rank, ranking) {
     for (i64 row = task * a->task_rows; row < min(a->rows, (task + 1) * a->task_rows); row++) {
         i64 k = a->k, *heap = a->places + row * k, start = row * a->columns, end = start + a->columns;
         for (i64 at = k; at--;) sink(a, heap, k, at, start + at);
-        for (i64 i = start + k, bar = merit(a, heap[0]); i < end; i++)
-            if (merit(a, i) > bar) {
-                sink(a, heap, k, 0, i);
-                bar = merit(a, heap[0]);
-            }
+        for (i64 i = start + k; (i = next_candidate(a, i, end, heap[0])) < end; i++)
+            if (merit(a, i) > merit(a, heap[0])) sink(a, heap, k, 0, i);
         while (k--) {
             i64 worst = heap[0];
             sink(a, heap, k, 0, heap[k]);
