@@ -11,6 +11,7 @@ from ..arrays import Tensor
 from ..engine.geometry import Ints, Sliding, ceil_div, per_axis, transposed_reach
 from ..errors import require
 from ..markers import lowers, op, shape_rule
+from ..providers.native.calls.loops import reshape
 from ..providers.native.calls.reductions import reduce
 from ..providers.native.calls.windows import channels_first, channels_last, pool
 from ..providers.native.views import filled, known
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from ..providers.native.plan import Plan
     from ..providers.native.views import View
 
+_FEW_CHANNELS = 2  # as in heat maps
 _MAX_TAPS_AT_ONCE = 16  # a larger window is pooled natively one axis at a time
 
 
@@ -138,6 +140,10 @@ class PoolLowering:
 
     def __call__(self, plan: Plan, x: View, /) -> View:
         window, image = Sliding(x.shape[2:], *self._geometry), channels_last(x)
+        if self._mode == "max" and len(window.kernel) == 2 and x.shape[1] <= _FEW_CHANNELS:
+            for axis in 0, 1:
+                image = self._max_down(plan, image, axis, window).permuted([0, 2, 1, 3])
+            return channels_first(image)
         if len(window.kernel) == 1 or window.kernel[0] * window.kernel[1] <= _MAX_TAPS_AT_ONCE:
             return channels_first(pool(plan, image, window, self._mode))
         # Maxima and sums are separable. A mean is divided once, at the end, since a mean of means is inexact.
@@ -145,6 +151,13 @@ class PoolLowering:
         image = pool(plan, image, self._along(0, window, image.shape[1:3]), "max" if is_max else "sum")
         across, heights = self._along(1, window, image.shape[1:3]), None if is_max else self._heights(window)
         return channels_first(pool(plan, image, across, self._mode, heights))
+
+    def _max_down(self, plan: Plan, image: View, axis: int, window: Sliding) -> View:
+        """Down the columns, with the window's `axis`. Each row is one long pixel, which fills vectors."""
+        images, height, width, channels = image.shape
+        rows = reshape(plan, image, (images, *[1] * axis, height, *[1] * (1 - axis), width * channels))
+        y = pool(plan, rows, self._along(axis, window, rows.shape[1:3]), "max")
+        return reshape(plan, y, (images, window.counts[axis], width, channels))
 
     def _heights(self, window: Sliding) -> View:
         """For each row of the result, how many rows count towards its means."""
