@@ -167,7 +167,8 @@ def conv(
 
 
 def _is_depthwise(weights: Ints, groups: int) -> bool:
-    return weights[:2] == (groups, 1) and groups > 1
+    """With up to a few filters for each channel. More fill the vectors of a product."""
+    return weights[1:2] == (1,) and 1 < groups <= weights[0] <= 4 * groups
 
 
 class Filters:

@@ -187,10 +187,16 @@ def test_native_conv(window, images, depth, filters, group, constant):
 
 @needs_native
 @briefly
-@given(planar_windows(), st.integers(1, 2), channel_counts.filter(lambda it: it > 1))
-def test_native_depthwise_conv(window, images, channels):
+@given(
+    planar_windows(),
+    st.integers(1, 2),
+    channel_counts.filter(lambda it: it > 1),
+    st.sampled_from([1, 1, 2, 4, 5]),
+)
+def test_native_depthwise_conv(window, images, channels, multiplier):
     sizes, kernel, attributes = window
-    inputs = [noise(images, channels, *sizes), noise(channels, 1, *kernel), noise(channels)]
+    filters = channels * multiplier
+    inputs = [noise(images, channels, *sizes), noise(filters, 1, *kernel), noise(filters)]
     assert_op_runs_natively("Conv", inputs[: 1 + images], constants=[1, 2], group=channels, **attributes)
 
 

@@ -8,7 +8,7 @@ from ....errors import require
 from ....markers import component
 from ..views import opaque
 from .abi import POOLING, WINDOW, WINDOW_AXIS
-from .loops import TASK_ELEMENTS, with_contiguous_rows
+from .loops import TASK_ELEMENTS, reshape, with_contiguous_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +45,10 @@ def pool_codes(plan: Plan, image: View, window: Sliding, flip: int) -> View:
 
 @component("native/conv/depthwise", needs=["c/depthwise"], part_of="native/lowers/Convolution")
 def depthwise(plan: Plan, image: View, window: Sliding, weights: View, bias: View | None) -> View:
+    *places, channels = image.shape
+    if (filters := weights.shape[-1]) != channels:  # each gets a copy of its channel
+        copies = image.strided((*image.shape, filters // channels), (*image.strides, 0))
+        image = reshape(plan, copies, (*places, filters))
     return _slide(plan, "depthwise", image, window, 0, weights, bias)
 
 
