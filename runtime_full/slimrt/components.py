@@ -6,7 +6,7 @@ import os
 
 from . import itt, registry
 from .build_info import REBUILD
-from .errors import LeftOut
+from .errors import LeftOut, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +40,13 @@ def need(component: Id[T]) -> T:
         itt.see(component)
         if not isinstance(found, type):
             return itt.probe(component, found)  # type: ignore[arg-type, return-value]
+    return found
+
+
+def select(part: str) -> Any:
+    """A part of a kernel, for a lowering that finds at load that it needs one."""
+    require(found := find(part), f"this build left out {part}")
+    itt.see(part)
     return found
 
 

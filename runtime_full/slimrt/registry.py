@@ -1336,6 +1336,8 @@ def load(component: str) -> object:
         return True
     if component == 'c/softmax':
         return True
+    if component == 'c/softmax/logarithm':
+        return True
     if component == 'c/sparse_gemm':
         return True
     if component == 'c/sparse_pack':
@@ -3036,8 +3038,8 @@ def load(component: str) -> object:
         from .ops.contrib.quantized_lstm import DynamicQuantizeLSTMLowering as ops_contrib_quantized_lstm_DynamicQuantizeLSTMLowering
         return ops_contrib_quantized_lstm_DynamicQuantizeLSTMLowering
     if component == 'native/lowers/QuantizedSoftmax':
-        from .ops.contrib.qlinear import SoftmaxLowering as ops_contrib_qlinear_SoftmaxLowering
-        return ops_contrib_qlinear_SoftmaxLowering
+        from .ops.contrib.qlinear import QLinearSoftmaxLowering as ops_contrib_qlinear_QLinearSoftmaxLowering
+        return ops_contrib_qlinear_QLinearSoftmaxLowering
     if component == 'native/lowers/Recurrence':
         from .ops.recurrent import RecurrenceLowering as ops_recurrent_RecurrenceLowering
         return ops_recurrent_RecurrenceLowering
@@ -3222,8 +3224,8 @@ def load(component: str) -> object:
         from .ops.slicing import lower_slice as ops_slicing_lower_slice
         return ops_slicing_lower_slice
     if component == 'native/lowers/softmax':
-        from .ops.softmax import lower_softmax as ops_softmax_lower_softmax
-        return ops_softmax_lower_softmax
+        from .ops.softmax import SoftmaxLowering as ops_softmax_SoftmaxLowering
+        return ops_softmax_SoftmaxLowering
     if component == 'native/lowers/split':
         from .ops.joining import lower_split as ops_joining_lower_split
         return ops_joining_lower_split

@@ -234,9 +234,7 @@ class ConvolutionLowering:
         shape = _fixed_shape(node.inputs[1])
         self._depthwise = self._winograd = None
         if _is_depthwise(shape, group) if shape else group > 1:
-            self._depthwise = components.find(registry.NATIVE_CONV_DEPTHWISE)
-            require(self._depthwise, f"this build left out {registry.NATIVE_CONV_DEPTHWISE}")
-            itt.see(registry.NATIVE_CONV_DEPTHWISE)
+            self._depthwise = components.select(registry.NATIVE_CONV_DEPTHWISE)
             if itt.collector:
                 windows.see_tiles(shape[-1] if shape else None, (1, *strides)[-1])
         elif {group, *strides, *dilations} == {1} and (not shape or suits_winograd(shape)):

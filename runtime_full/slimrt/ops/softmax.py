@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from .. import components
 from ..arrays import Tensor
 from ..engine.geometry import normalize_axis
 from ..markers import lowers, op
@@ -69,14 +70,20 @@ def log_softmax_flat(x: Tensor, /, *, axis: int = 1) -> Tensor:
     id="native/lowers/softmax",
     needs=["c/softmax", "c/copy"],
 )  # fmt: skip
-def lower_softmax(plan: Plan, x: View, /, *, axis: int | None = None, node: Node) -> View:
-    is_flat = node.opset < 13
-    axis = normalize_axis((1 if is_flat else -1) if axis is None else axis, x.rank)
-    order = [*range(axis), *range(axis + 1, x.rank), axis]
-    rows = as_rows(plan, x, axis) if is_flat else with_contiguous_rows(plan, x.permuted(order))
-    y = plan.new("float32", rows.shape)
-    softmax_rows(plan, y, rows, log=node.op == "LogSoftmax")
-    return reshape(plan, y, x.shape) if is_flat else y.permuted([*map(order.index, range(x.rank))])
+class SoftmaxLowering:
+    def __init__(self, *, axis: int | None = None, node: Node) -> None:
+        self._is_flat, self._is_log = node.opset < 13, node.op == "LogSoftmax"
+        self._axis = (1 if self._is_flat else -1) if axis is None else axis
+        if self._is_log:
+            components.select("c/softmax/logarithm")
+
+    def __call__(self, plan: Plan, x: View, /) -> View:
+        axis = normalize_axis(self._axis, x.rank)
+        order = [*range(axis), *range(axis + 1, x.rank), axis]
+        rows = as_rows(plan, x, axis) if self._is_flat else with_contiguous_rows(plan, x.permuted(order))
+        y = plan.new("float32", rows.shape)
+        softmax_rows(plan, y, rows, self._is_log)
+        return reshape(plan, y, x.shape) if self._is_flat else y.permuted([*map(order.index, range(x.rank))])
 
 
 @op("Hardmax", since=13, shape=same_shape)

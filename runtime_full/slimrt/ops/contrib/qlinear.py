@@ -22,7 +22,7 @@ from ..inference import broadcast, dims, typed
 from ..pooling import PoolLowering, average_pool, global_average_pool, max_pool
 from ..quantization import dequantize, to_codes
 from ..shape_rules import same_dtype, same_rank, same_shape
-from ..softmax import lower_softmax, softmax, softmax_flat
+from ..softmax import SoftmaxLowering, softmax, softmax_flat
 from .inputs import required
 
 TYPE_CHECKING = False
@@ -287,12 +287,12 @@ class ActivationLowering(_ThroughFloats):
     takes="byte float32 byte float32 byte",
     needs=["c/dequantize", "c/quantize", "c/softmax", "c/copy"],
 )
-class SoftmaxLowering(_ThroughFloats):
+class QLinearSoftmaxLowering(_ThroughFloats):
     def __init__(self, *, opset: int, axis: int = -1) -> None:
-        self._axis, self._node = axis, Node("Softmax", [], outputs=0, opset=opset)
+        self._softmax = SoftmaxLowering(axis=axis, node=Node("Softmax", [], outputs=0, opset=opset))
 
     def _apply(self, plan: Plan, x: View) -> View:
-        return lower_softmax(plan, x, axis=self._axis, node=self._node)
+        return self._softmax(plan, x)
 
 
 @lowers(

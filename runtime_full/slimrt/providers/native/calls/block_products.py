@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
-from .... import components, itt
+from .... import components
 from ....engine.geometry import ceil_div
 from ....errors import require
 from ..views import ITEM_SIZES, View, dense_strides
@@ -72,9 +72,7 @@ class BlockProduct:
         self._blocks = ceil_div(depth, block_size)
         self._run = 16 if block_size % 32 else 32
         self._rounds, self._kernel = rounds, "block_byte_gemm" if rounds else "block_gemm"
-        part = f"c/{self._kernel}/bits_{bits}"
-        require(components.find(part), f"this build left out {part}")
-        itt.see(part)
+        components.select(f"c/{self._kernel}/bits_{bits}")
 
     def __call__(
         self, plan: Plan, x: View, codes: Packed, scales: Packed, zeros: Packed | None, bias: View | None

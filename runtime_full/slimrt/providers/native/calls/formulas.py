@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .... import components, itt
+from .... import components
 from ....errors import require
 from ..views import ARENA, broadcast_shape, known
 from .abi import FIRST_FUNCTION, FORMULA_REGISTERS, INSTRUCTION, MAX_OPERANDS, OPCODE
@@ -131,9 +131,7 @@ def _compile(result: Term, inputs: list[Term]) -> list[bytes]:
             require(free, "the formula needs too many registers")
             registers[term] = free.pop()
         if (opcode := OPCODE.index(term.operation)) >= FIRST_FUNCTION:
-            part = f"c/formula/{term.operation}"
-            require(components.find(part), f"this build left out {part}")
-            itt.see(part)
+            components.select(f"c/formula/{term.operation}")
         sources = [registers[operand] for operand in term.operands or [term]]
         instructions.append(
             INSTRUCTION.pack(

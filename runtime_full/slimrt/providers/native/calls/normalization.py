@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..views import known
 from .loops import loop_rows
 
 TYPE_CHECKING = False
@@ -11,9 +10,9 @@ if TYPE_CHECKING:
     from ..views import View
 
 
-def softmax_rows(plan: Plan, y: View, x: View, *masks: View, scale: float = 1, log: bool = False) -> None:
-    """y = softmax(x * scale + mask), with one mask at most. `y` may be `x`."""
-    loop_rows(plan, "softmax", [y, x, *masks], log, known("float32", [scale]))
+def softmax_rows(plan: Plan, y: View, x: View, log: bool = False) -> None:
+    """`y` may be `x`. For `log`, the lowering must have selected c/softmax/logarithm."""
+    loop_rows(plan, "softmax", [y, x], log, None)
 
 
 def normalize_rows(plan: Plan, x: View, *weights: View, centres: bool, epsilon: View) -> View:
