@@ -28,12 +28,6 @@ def encode_model(model: Model) -> tuple[dict[str, Any], list[Constant]]:
     return about | encoder.whole(model.graph), encoder.weights
 
 
-def encode_graph(graph: Graph) -> tuple[dict[str, Any], list[Constant]]:
-    """The same for a graph that reads nothing from outside, such as a provider's group."""
-    encoder = Encoder()
-    return encoder.whole(graph), encoder.weights
-
-
 def digest_of(data: Any) -> str:
     from hashlib import sha256
 

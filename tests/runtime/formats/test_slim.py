@@ -17,7 +17,7 @@ from slimrt.engine.rewriter import Rewriter
 from slimrt.errors import Fail
 from slimrt.formats.detection import read_model
 from slimrt.formats.plain_decoding import decode_graph
-from slimrt.formats.plain_encoding import encode_graph
+from slimrt.formats.plain_encoding import Encoder
 from tests.support.converted import converted, stored_graph, with_graph
 from tests.support.graphs import optimised
 from tests.support.models import parse
@@ -161,10 +161,10 @@ def test_a_python_without_an_optional_module(absent, monkeypatch, tmp_path):
 
 def test_a_graph_alone_travels_as_json_and_buffers():
     graph = optimised(DIGITS)
-    data, weights = encode_graph(graph)
-    decoded = decode_graph(json.loads(json.dumps(data)), [bytes(weight.data) for weight in weights])
+    data = (encoder := Encoder()).whole(graph)
+    decoded = decode_graph(json.loads(json.dumps(data)), [bytes(weight.data) for weight in encoder.weights])
     assert [node.op for node in decoded.nodes] == [node.op for node in graph.nodes]
-    assert json.dumps(encode_graph(decoded)[0]) == json.dumps(data)
+    assert json.dumps(Encoder().whole(decoded)) == json.dumps(data)
 
 
 def test_a_provider_is_never_told_a_files_false_shapes(tmp_path):
