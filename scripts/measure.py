@@ -205,6 +205,12 @@ def stored_form(name: str, report: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def block_for(name: str, report: Mapping[str, Any]) -> str:
+    """8-bit speed depends so much on dot-product instructions that CPUs without them have their own block."""
+    instructions = report["benchmarks"][0]["extra_info"].get("instructions")
+    return f"{name}-without-dots" if name == "quantized" and instructions in ("avx2", "avx512") else name
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("blocks", nargs="*", metavar="BLOCK", help=f"{', '.join(BLOCKS)} (default: all)")
@@ -215,7 +221,8 @@ def main() -> int:
     for name in names:
         report, passed = run_benchmark(*BLOCKS[name][1:])
         # A figure that misses its bar is still the true one. Each is stored before the next can fail.
-        pages.store("benchmarks", pages.stored()["benchmarks"] | {name: stored_form(name, report)})
+        block = stored_form(name, report)
+        pages.store("benchmarks", pages.stored()["benchmarks"] | {block_for(name, report): block})
         pages.write()
         if not passed:
             print(f"error: a benchmark of {name} missed its bar", file=sys.stderr)
