@@ -7,6 +7,7 @@ import os
 from .. import itt
 from ..errors import InvalidGraph, NoSuchFile
 from ..system import stamp
+from .file_bytes import FileBytes, read_buffer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +47,7 @@ class ExternalData:
                 self._bytes_read[file.name] = self._bytes_read.get(file.name, 0) + size
                 if self._bytes_read[file.name] > 2 * available:
                     raise InvalidGraph(f"{where}, where tensors overlap to more than twice the file's size")
-                file.seek(int(offset))
-                self._ranges[key] = file.read(size)
+                self._ranges[key] = read_buffer(FileBytes(file), slice(int(offset), int(offset) + size))
         return self._ranges[key]
 
     def _open(self, location: str, where: str) -> BinaryIO:

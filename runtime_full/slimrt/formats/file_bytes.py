@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
 CHANGED = "it changed while it was being read"
-_HUGE_PAGE = 2**21
+_MAPPED_FROM = 1 << 17
 
 
 class FileBytes:
@@ -33,10 +33,13 @@ class FileBytes:
         return data if is_span else data[0]
 
 
-def read_buffer(data: memoryview | FileBytes, span: slice) -> Any:
-    """A slice that need not be bytes. Page faults are most of a read's cost, so it asks for huge pages."""
+def read_buffer(data: bytes | memoryview | FileBytes, span: slice) -> Any:
+    """A slice that need not be bytes. Page faults are most of a read's cost, so it asks for huge pages.
+
+    A mapping also goes back to the system once its weights are packed, where the heap would keep the hole.
+    """
     size = span.stop - span.start
-    if isinstance(data, memoryview) or size < _HUGE_PAGE:
+    if not isinstance(data, FileBytes) or size < _MAPPED_FROM:
         return data[span]
     try:
         from mmap import ACCESS_COPY, MADV_HUGEPAGE, mmap

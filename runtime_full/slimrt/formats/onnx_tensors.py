@@ -8,6 +8,7 @@ from math import prod
 from ..dtypes import bit_width, from_code
 from ..errors import InvalidGraph
 from ..graph import Constant
+from .file_bytes import read_buffer
 from .limits import check_length, checked_shape, stored_length
 from .onnx_fields import SparseTensorProto, StringStringEntryProto, TensorProto
 
@@ -54,7 +55,7 @@ class TensorReader:
             entries = string_map(tensor, TensorProto.EXTERNAL_DATA)
             data = self._external.read(entries, stored_length(dtype, shape), label)
         elif spans := tensor.spans(TensorProto.RAW_DATA):
-            data = tensor.data[spans[-1]]
+            data = read_buffer(tensor.data, spans[-1])
         elif spans := tensor.spans(TensorProto.FLOAT_DATA) + tensor.spans(TensorProto.DOUBLE_DATA):
             data = b"".join([tensor.data[span] for span in spans])
         else:
