@@ -7,20 +7,13 @@ import numpy as np
 from ...arrays import Tensor
 from ...errors import Declined, require
 from ...markers import lowers, op, shape_rule
-from ...providers.native.calls.attention import (
-    heads_of,
-)
+from ...providers.native.calls.attention import heads_of
 from ...providers.native.calls.byte_panels import BytePanels
 from ...providers.native.calls.byte_products import Codes, multiply_bytes
 from ...providers.native.calls.loops import dense
 from ...providers.native.calls.products import Panels, batched_product
 from ..attention import infer_attention
-from ..attention_core import (
-    merge_heads,
-    probabilities,
-    shared_product,
-    split_heads,
-)
+from ..attention_core import merge_heads, probabilities, shared_product, split_heads
 from ..inference import dims
 from ..integer_matmul import matmul_integer_to_float
 from ..precision import narrow, widen

@@ -6,23 +6,13 @@ import numpy as np
 
 from ...arrays import Tensor
 from ...errors import require
-from ...providers.native.calls.attention import (
-    default_scale,
-    extended,
-    grouped_attention,
-    joined_heads,
-)
+from ...providers.native.calls.attention import default_scale, extended, grouped_attention, joined_heads
 from ...providers.native.calls.formulas import Formula
 from ...providers.native.calls.loops import copy, reshape
 from ...providers.native.calls.reductions import progression
 from ...providers.native.calls.typed import cast, compute, where
 from ...providers.native.views import known, only_item
-from ..attention_core import (
-    after,
-    beyond,
-    dot_scores,
-    hide_outside,
-)
+from ..attention_core import after, beyond, dot_scores, hide_outside
 from ..precision import widen
 
 TYPE_CHECKING = False

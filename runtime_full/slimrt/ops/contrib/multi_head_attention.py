@@ -5,16 +5,9 @@ from __future__ import annotations
 from ...arrays import Tensor
 from ...errors import require
 from ...markers import lowers, op, shape_rule
-from ...providers.native.calls.attention import (
-    heads_of,
-)
+from ...providers.native.calls.attention import heads_of
 from ...providers.native.calls.loops import reshape
-from ..attention_core import (
-    merge_heads,
-    probabilities,
-    shared_product,
-    split_heads,
-)
+from ..attention_core import merge_heads, probabilities, shared_product, split_heads
 from ..inference import dims
 from ..precision import narrow
 from ..shape_rules import same_dtypes

@@ -6,9 +6,9 @@ COMPILE_ONCE
 #if KERNEL_GATHER
 
 /* Single words, as along an image's last axis. Returns how many it took: it stops at a negative or a bad index. */
-static __attribute__((noinline)) i64 gather_words(uint32_t *y, const uint32_t *x, const uint64_t *indices, i64 count, uint64_t size) {
+static __attribute__((noinline)) i64 gather_words(char *y, const char *x, const uint64_t *indices, i64 count, uint64_t size) {
     i64 i = 0;
-    for (; i < count && indices[i] < size; i++) y[i] = x[indices[i]];
+    for (; i < count && indices[i] < size; i++) __builtin_memcpy(y + 4 * i, x + 4 * indices[i], 4);
     return i;
 }
 
@@ -20,7 +20,7 @@ KERNEL(gather, gathering) {
     for (char *to = g.y + first * bytes; left--; to += bytes) {
         if (bytes == 4 && g.index_bytes == 8) {
             i64 most = min(left, g.count - position - 1); /* the last of a row is left for the code below */
-            i64 taken = gather_words((uint32_t *)to, (const uint32_t *)x, (const uint64_t *)g.indices + position, most, g.size);
+            i64 taken = gather_words(to, x, (const uint64_t *)g.indices + position, most, g.size);
             to += 4 * taken, position += taken, left -= taken;
         }
         i64 index = g.index_bytes == 8 ? ((const i64 *)g.indices)[position] : ((const int32_t *)g.indices)[position];
