@@ -206,5 +206,4 @@ def test_single_elements_are_gathered_across_rows_and_tasks(count):
     x = np.arange(30 * 9, dtype=np.float32).reshape(30, 9)
     indices = np.random.default_rng(count).integers(-2, 9, count)
     assert_op_runs_natively("Gather", [x, indices], axis=1, rtol=0, atol=0)
-    indices[count // 2] = 9
-    assert_declined("out of range", "Gather", x, indices, axis=1)
+    assert_declined("out of range", "Gather", x, np.insert(indices, count // 2, 9), axis=1)
